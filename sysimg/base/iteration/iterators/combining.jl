@@ -1,0 +1,229 @@
+# Iterators over several others: side by side, in every combination, or one after another.
+# A "cursor" is what `iterate` returns when it is not `nothing`: an element and the state after it.
+
+# The types in the tuple type `T`, or none if their number is not known.
+@Base.assume_effects :foldable member_types(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldtypes(T) : ()
+
+has_fixed_length(T) = T isa DataType && Core._type_property(T, :field_count) >= 0
+
+function tuple_of_eltypes(::Type{T}) where {T<:Tuple}
+    has_fixed_length(T) || return Tuple
+    types = Base.map(eltype, member_types(T))
+    return Base.any_bottom(types) ? Union{} : Tuple{types...}
+end
+
+function common_eltype_trait(::Type{T}) where {T<:Tuple}
+    return all(I -> IteratorEltype(I) isa HasEltype, member_types(T)) ? HasEltype() : EltypeUnknown()
+end
+
+# Whether one of the iterators is known to be exhausted. Asking first spares the others from losing an element.
+any_done(::Tuple{}, ::Tuple{}...) = false
+any_done(itrs::Tuple{Any,Vararg}) = isdone(itrs[1]) === true || any_done(tail(itrs))
+any_done(itrs::Tuple{Any,Vararg}, states::Tuple) =
+    isdone(itrs[1], states[1]) === true || any_done(tail(itrs), tail(states))
+
+cursor_element(cursor) = cursor[1]
+cursor_state(cursor) = cursor[2]
+
+# A cursor for the first element of each iterator, or `nothing` if one is empty.
+first_cursors(::Tuple{}) = ()
+
+@inline function first_cursors(itrs::Tuple)
+    head = iterate(itrs[1])
+    head === nothing && return nothing
+    others = first_cursors(tail(itrs))
+    return others === nothing ? nothing : (head, others...)
+end
+
+struct Zip{Is<:Tuple}
+    is::Is
+end
+
+"Iterate over tuples of the corresponding elements of several iterators, until the shortest ends."
+zip(itrs...) = Zip(itrs)
+
+next_cursors(::Tuple{}, ::Tuple{}) = ()
+
+@inline function next_cursors(itrs::Tuple, states::Tuple)
+    head = iterate(itrs[1], states[1])
+    head === nothing && return nothing
+    others = next_cursors(tail(itrs), tail(states))
+    return others === nothing ? nothing : (head, others...)
+end
+
+unzip_cursors(::Nothing) = nothing
+@inline unzip_cursors(cursors::Tuple) = (Base.map(cursor_element, cursors), Base.map(cursor_state, cursors))
+
+@inline iterate(z::Zip) = any_done(z.is) ? nothing : unzip_cursors(first_cursors(z.is))
+@inline iterate(z::Zip, states) = any_done(z.is, states) ? nothing : unzip_cursors(next_cursors(z.is, states))
+
+# Two iterators are by far the most common, and need no recursion.
+@inline function iterate(z::Zip{<:Tuple{Any,Any}}, states)
+    a, b = z.is
+    (isdone(a, states[1]) === true || isdone(b, states[2]) === true) && return nothing
+    x = iterate(a, states[1])
+    x === nothing && return nothing
+    y = iterate(b, states[2])
+    y === nothing && return nothing
+    return ((x[1], y[1]), (x[2], y[2]))
+end
+
+isdone(z::Zip, states...) = any_done(z.is, states...) ? true : missing
+
+function length(z::Zip)
+    n = shortest_length(z.is)
+    n === nothing && throw(ArgumentError("iterator is of undefined length"))
+    return n
+end
+
+shortest_length(::Tuple{}) = nothing
+
+function shortest_length(itrs::Tuple)
+    others = shortest_length(tail(itrs))
+    IteratorSize(itrs[1]) isa IsInfinite && return others
+    return others === nothing ? length(itrs[1]) : min(length(itrs[1]), others)
+end
+
+# Vectors of different lengths zip to the shortest; other shapes must agree.
+zip_axes(a::Tuple{Any}, b::Tuple{Any}) = Base.starts_at_one(a[1]) && Base.starts_at_one(b[1]) ?
+    (Base.OneTo(min(length(a[1]), length(b[1]))),) : promote_shape(a, b)
+zip_axes(a::Tuple, b::Tuple) = promote_shape(a, b)
+
+axes(z::Zip) = mapfoldl(axes, zip_axes, z.is)
+size(z::Zip) = Base.map(length, axes(z))
+
+function last(z::Zip)
+    n = length(z)
+    return Base.map(itr -> first(drop(itr, n - 1)), z.is)
+end
+
+function zip_iteratorsize(a::IteratorSize, b::IteratorSize)
+    (a isa SizeUnknown || b isa SizeUnknown) && return SizeUnknown()
+    return a === b ? a : HasLength()
+end
+
+zip_iteratoreltype(a::IteratorEltype, b::IteratorEltype) = a === b ? a : EltypeUnknown()
+
+eltype(::Type{Zip{Is}}) where {Is<:Tuple} = tuple_of_eltypes(Is)
+IteratorEltype(::Type{Zip{Is}}) where {Is<:Tuple} = common_eltype_trait(Is)
+IteratorSize(::Type{Zip{Tuple{}}}) = IsInfinite()
+IteratorSize(::Type{Zip{Is}}) where {Is<:Tuple} =
+    has_fixed_length(Is) ? mapfoldl(IteratorSize, zip_iteratorsize, member_types(Is)) : SizeUnknown()
+
+struct ProductIterator{T<:Tuple}
+    iterators::T
+end
+
+"Iterate over every tuple with one element from each iterator. The first changes fastest."
+product(itrs...) = ProductIterator(itrs)
+
+# Advances the cursors like an odometer.
+next_combination(::Tuple{}, ::Tuple{}) = nothing
+
+@inline function next_combination(itrs::Tuple, cursors::Tuple)
+    head = iterate(itrs[1], cursors[1][2])
+    head === nothing || return (head, tail(cursors)...)
+    others = next_combination(tail(itrs), tail(cursors))
+    others === nothing && return nothing
+    restarted = iterate(itrs[1])
+    return restarted === nothing ? nothing : (restarted, others...)
+end
+
+@inline function iterate(p::ProductIterator)
+    cursors = any_done(p.iterators) ? nothing : first_cursors(p.iterators)
+    return cursors === nothing ? nothing : (Base.map(cursor_element, cursors), cursors)
+end
+
+@inline function iterate(p::ProductIterator, state)
+    cursors = next_combination(p.iterators, state)
+    return cursors === nothing ? nothing : (Base.map(cursor_element, cursors), cursors)
+end
+
+factor_axes(itr) = factor_axes(itr, IteratorSize(itr))
+factor_axes(itr, ::HasShape) = axes(itr)
+factor_axes(itr, ::HasLength) = (Base.OneTo(length(itr)),)
+factor_axes(itr, ::IteratorSize) =
+    throw(ArgumentError(string("Cannot compute size for object of type ", typeof(itr))))
+
+product_axes(::Tuple{}) = ()
+product_axes(itrs::Tuple) = (factor_axes(itrs[1])..., product_axes(tail(itrs))...)
+
+axes(p::ProductIterator) = product_axes(p.iterators)
+size(p::ProductIterator) = Base.map(length, axes(p))
+ndims(p::ProductIterator) = length(axes(p))
+length(p::ProductIterator) = foldl(Base.checked_mul, size(p); init = 1)
+last(p::ProductIterator) = Base.map(last, p.iterators)
+isdone(p::ProductIterator) = any_done(p.iterators) ? true : missing
+
+dimension_count(::HasShape{N}) where {N} = N
+dimension_count(::HasLength) = 1
+
+function product_iteratorsize(a::IteratorSize, b::IteratorSize)
+    (a isa KnownLength && b isa KnownLength) && return HasShape{dimension_count(a) + dimension_count(b)}()
+    return a isa IsInfinite || b isa IsInfinite ? IsInfinite() : SizeUnknown()
+end
+
+eltype(::Type{ProductIterator{T}}) where {T<:Tuple} = tuple_of_eltypes(T)
+IteratorEltype(::Type{ProductIterator{T}}) where {T<:Tuple} = common_eltype_trait(T)
+
+function IteratorSize(::Type{ProductIterator{T}}) where {T<:Tuple}
+    has_fixed_length(T) || return SizeUnknown()
+    return Base.fold_from(IteratorSize, product_iteratorsize, HasShape{0}(), member_types(T))
+end
+
+struct Flatten{I}
+    it::I
+end
+
+"Iterate over the elements of each element of `itr` in turn."
+flatten(itr) = Flatten(itr)
+
+"Iterate over the elements of `f(x)` for each element `x` in turn."
+flatmap(f, itrs...) = flatten(map(f, itrs...))
+
+# The state is the outer state, the inner iterator and the inner state.
+@inline function first_inner_element(f::Flatten, outer)
+    while outer !== nothing
+        inner = iterate(outer[1])
+        inner === nothing || return (inner[1], (outer[2], outer[1], inner[2]))
+        outer = iterate(f.it, outer[2])
+    end
+    return nothing
+end
+
+iterate(f::Flatten) = first_inner_element(f, iterate(f.it))
+
+@inline function iterate(f::Flatten, state)
+    inner = iterate(state[2], state[3])
+    inner === nothing || return (inner[1], (state[1], state[2], inner[2]))
+    return first_inner_element(f, iterate(f.it, state[1]))
+end
+
+# The length that every iterator of type `T` has, or `nothing`.
+fixed_length(::Type) = nothing
+fixed_length(::Type{Union{}}) = 0
+fixed_length(::Type{<:Number}) = 1
+fixed_length(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldcount(T) : nothing
+
+function length(f::Flatten{I}) where {I}
+    each = fixed_length(eltype(I))
+    each === nothing && throw(ArgumentError("Iterates of the argument to Flatten are not known to have constant length"))
+    return each * length(f.it)
+end
+
+last(f::Flatten) = first(reverse(f))
+eltype(::Type{Flatten{I}}) where {I} = eltype(I) === Union{} ? Union{} : eltype(eltype(I))
+
+function eltype(::Type{Flatten{I}}) where {I<:Union{Tuple,NamedTuple}}
+    isconcretetype(I) || return Any
+    return Base.fold_from(eltype, Base.promote_typejoin, Union{}, fieldtypes(I))
+end
+
+function IteratorEltype(::Type{Flatten{I}}) where {I}
+    IteratorEltype(I) isa HasEltype || return EltypeUnknown()
+    return eltype(I) === Union{} ? HasEltype() : IteratorEltype(eltype(I))
+end
+
+function IteratorSize(::Type{Flatten{I}}) where {I}
+    return IteratorSize(I) isa KnownLength && fixed_length(eltype(I)) !== nothing ? HasLength() : SizeUnknown()
+end

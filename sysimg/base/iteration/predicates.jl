@@ -1,0 +1,56 @@
+# Testing and counting the elements that satisfy a predicate. `any` and `all` use three-valued logic.
+
+export any, all, count
+
+"Tell whether some element is true, or satisfies `f`, and stop at the first that does. Takes `dims` for arrays."
+any(f::F, itr) where {F} = find_verdict(f, true, itr)
+any(itr) = any(identity, itr)
+
+"Tell whether every element is true, or satisfies `f`, and stop at the first that does not. Takes `dims` for arrays."
+all(f::F, itr) where {F} = find_verdict(f, false, itr)
+all(itr) = all(identity, itr)
+
+# Gives `decisive` as soon as `f` does. Otherwise gives `missing` if `f` ever did, and else `!decisive`.
+@inline function find_verdict(f::F, decisive::Bool, itr) where {F}
+    unknown = false
+    for x in itr
+        verdict = f(x)
+        if verdict === missing
+            unknown = true
+        elseif (verdict ? decisive : !decisive)
+            return decisive
+        end
+    end
+    return unknown ? missing : !decisive
+end
+
+@inline function find_verdict(f::F, decisive::Bool, t::Tuple) where {F}
+    t isa Any32 && return find_verdict(identity, decisive, Generator(f, t))
+    return decisive ? any_unrolled(f, t) : all_unrolled(f, t)
+end
+
+any_unrolled(f, ::Tuple{}) = false
+all_unrolled(f, ::Tuple{}) = true
+
+@inline function any_unrolled(f::F, t::Tuple) where {F}
+    verdict = f(t[1])
+    verdict === missing && return any_unrolled(f, tail(t)) | missing
+    return verdict || any_unrolled(f, tail(t))
+end
+
+@inline function all_unrolled(f::F, t::Tuple) where {F}
+    verdict = f(t[1])
+    verdict === missing && return all_unrolled(f, tail(t)) & missing
+    return verdict && all_unrolled(f, tail(t))
+end
+
+# `f`, insisting on a `Bool`.
+struct BoolValued{F} <: Function
+    f::F
+end
+
+(predicate::BoolValued)(x) = predicate.f(x) ? true : false
+
+"Count the elements that are true, or satisfy `f`, starting from `init`. Takes `dims` for arrays."
+count(f::F, itr; init = 0) where {F} = fold_from(BoolValued(f), +, init, itr)
+count(itr; kw...) = count(identity, itr; kw...)
