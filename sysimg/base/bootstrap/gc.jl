@@ -1,0 +1,45 @@
+# Control of the collector: finalizers, weak references and the `GC` module.
+
+export GC, finalizer
+
+"`finalizer(f, x)` arranges for `f(x)` to be called once the mutable object `x` is unreachable."
+function finalizer(@nospecialize(f), @nospecialize(x))
+    ismutable(x) || error("objects of type ", typeof(x), " cannot be finalized because they are not mutable")
+    ccall(:juliet_add_finalizer, Cvoid, (Any, Any), x, f)
+    return x
+end
+
+WeakRef(@nospecialize(value = nothing)) = @_new(WeakRef, value)
+==(a::WeakRef, b::WeakRef) = isequal(a.value, b.value)
+==(a::WeakRef, b) = isequal(a.value, b)
+==(a, b::WeakRef) = isequal(a, b.value)
+hash(w::WeakRef, h::UInt) = hash(w.value, h)
+
+gc_bytes() = ccall(:juliet_gc_allocated_bytes, Int, ())
+
+"`GC` holds the functions that control the garbage collector."
+baremodule GC
+
+using ..Base
+
+public gc, enable, safepoint, @preserve
+
+"`GC.gc([full = true])` collects garbage now."
+gc(full::Bool = true) = ccall(:juliet_gc_collect, Cvoid, (Bool,), full)
+
+"`GC.enable(on)` allows or forbids collections, and returns the earlier setting."
+enable(on::Bool) = ccall(:juliet_gc_enable, Bool, (Bool,), on)
+
+"`GC.safepoint()` lets a collection that another thread asked for go ahead. Every call and loop does that already."
+safepoint() = nothing
+
+"`GC.@preserve x y ... ex` keeps the objects `x`, `y`, ... alive while `ex` runs."
+macro preserve(arguments...)
+    variables = Base.front(arguments)
+    for variable in variables
+        variable isa Symbol || error("Preserved variable must be a symbol")
+    end
+    return esc(Expr(:gc_preserve, arguments[end], variables...))
+end
+
+end

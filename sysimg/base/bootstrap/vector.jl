@@ -1,0 +1,105 @@
+# `Memory` and `Vector`: creation, indexing by one `Int`, iteration and growth.
+
+export setindex!, push!, pushfirst!, pop!, append!, memoryref
+
+"`memoryref(memory[, i])` refers to an element of a `Memory`; `memoryref(ref, i)` counts from another reference."
+memoryref(memory::GenericMemory) = memoryrefnew(memory)
+memoryref(memory::GenericMemory, i::Int) = (@inline; memoryrefnew(memoryrefnew(memory), i, @_boundscheck))
+memoryref(ref::GenericMemoryRef, i::Int) = (@inline; memoryrefnew(ref, i, @_boundscheck))
+
+length(memory::GenericMemory) = getfield(memory, :length)
+length(a::Vector) = getfield(getfield(a, :size), 1)
+lastindex(a::Vector) = length(a)
+isempty(a::Vector) = length(a) === 0
+
+@noinline throw_boundserror(a, indices) = throw(BoundsError(a, indices))
+
+@inline function getindex(memory::Memory, i::Int)
+    @boundscheck ult_int(sub_int(i, 1), length(memory)) || throw_boundserror(memory, (i,))
+    return memoryrefget(memoryrefnew(memoryrefnew(memory), i, false), :not_atomic, false)
+end
+
+"`setindex!(collection, value, indices...)` is what `collection[indices...] = value` calls."
+@inline function setindex!(memory::Memory{T}, value, i::Int) where {T}
+    @boundscheck ult_int(sub_int(i, 1), length(memory)) || throw_boundserror(memory, (i,))
+    memoryrefset!(memoryrefnew(memoryrefnew(memory), i, false), value isa T ? value : convert(T, value), :not_atomic, false)
+    return memory
+end
+
+@inline function getindex(a::Array, i::Int)
+    @boundscheck ult_int(sub_int(i, 1), length(a)) || throw_boundserror(a, (i,))
+    return memoryrefget(memoryrefnew(getfield(a, :ref), i, false), :not_atomic, false)
+end
+
+@inline function setindex!(a::Array{T}, value, i::Int) where {T}
+    @boundscheck ult_int(sub_int(i, 1), length(a)) || throw_boundserror(a, (i,))
+    memoryrefset!(memoryrefnew(getfield(a, :ref), i, false), value isa T ? value : convert(T, value), :not_atomic, false)
+    return a
+end
+
+@inline function iterate(a::Array, i::Int = 1)
+    ult_int(sub_int(i, 1), length(a)) || return nothing
+    return (memoryrefget(memoryrefnew(getfield(a, :ref), i, false), :not_atomic, false), add_int(i, 1))
+end
+
+Array{T,1}(::UndefInitializer, count::Int) where {T} = @_new(Array{T,1}, memoryrefnew(memorynew(Memory{T}, count)), (count,))
+Array{T,1}() where {T} = Array{T,1}(undef, 0)
+
+function getindex(::Type{T}, values...) where {T}
+    a = Array{T,1}(undef, nfields(values))
+    for i in 1:nfields(values)
+        a[i] = getfield(values, i)
+    end
+    return a
+end
+
+vect() = Array{Any,1}(undef, 0)
+vect(values::T...) where {T} = getindex(T, values...)
+vect(values...) = getindex(promote_typeof(values...), values...)
+
+# Moves the elements of `a` into new memory of `capacity` elements, after `gap` unused ones.
+@noinline function reallocate!(a::Vector{T}, capacity::Int, gap::Int) where {T}
+    ref = memoryrefnew(memoryrefnew(memorynew(Memory{T}, capacity)), gap + 1, false)
+    Core._memory_copy!(ref, a.ref, length(a))
+    setfield!(a, :ref, ref)
+    return a
+end
+
+"`push!(collection, items...)` adds items, at the end if the collection has an order."
+function push!(a::Vector{T}, item) where {T}
+    value = item isa T ? item : convert(T, item)
+    count = length(a) + 1
+    memoryrefoffset(a.ref) + count - 1 > length(a.ref.mem) && reallocate!(a, max(8, 2 * count), 0)
+    setfield!(a, :size, (count,))
+    @inbounds a[count] = value
+    return a
+end
+
+"`pushfirst!(collection, items...)` adds items at the start."
+function pushfirst!(a::Vector{T}, item) where {T}
+    value = item isa T ? item : convert(T, item)
+    count = length(a) + 1
+    memoryrefoffset(a.ref) === 1 && reallocate!(a, 2 * count + 1, count)
+    setfield!(a, :ref, memoryrefnew(a.ref, 0, false))
+    setfield!(a, :size, (count,))
+    @inbounds a[1] = value
+    return a
+end
+
+"`pop!(collection)` removes and returns an item, the last if the collection has an order."
+function pop!(a::Vector)
+    count = length(a)
+    count === 0 && throw(ArgumentError("array must be non-empty"))
+    item = a[count]
+    Core._memory_unset!(memoryrefnew(a.ref, count, false))
+    setfield!(a, :size, (count - 1,))
+    return item
+end
+
+"`append!(collection, others...)` adds the elements of other collections at the end."
+function append!(a::Vector, items)
+    for item in items
+        push!(a, item)
+    end
+    return a
+end
