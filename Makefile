@@ -1,0 +1,63 @@
+# `make` builds Juliet under build/. See the README for the other targets, and Make.inc for settings.
+include Make.inc
+MAKEFLAGS += -j$(JOBS) --no-builtin-rules
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+
+sources = $(sort $(shell find $(1) -name '*.cpp' 2>/dev/null))
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
+
+# All that needs LLVM or LLD is one plug-in, which reaches the runtime only through interfaces that it is handed.
+PLUGIN_SOURCES := $(call sources,src/codegen/llvm src/jitlayers/llvm)
+CLI_SOURCES := src/cli/main.cpp
+RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES),$(call sources,src))
+UNIT_SOURCES := $(call sources,test/unit)
+ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES))
+
+JULIET := $(BUILD)/bin/juliet
+LIBJULIA := $(BUILD)/lib/libjulia.so
+PLUGIN := $(BUILD)/lib/juliet/libjuliet-llvm.so
+SYSIMG := $(BUILD)/lib/juliet/sysimg
+
+# libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
+RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread
+LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
+PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) $(shell $(LLVM_CONFIG) --libs --link-shared)
+LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
+
+.PHONY: all runtime clean
+all: runtime $(if $(PLUGIN_SOURCES),$(PLUGIN))
+runtime: $(JULIET) $(SYSIMG)
+
+$(call objects,$(PLUGIN_SOURCES)): JULIET_CXXFLAGS += $(LLVM_CXXFLAGS)
+
+$(BUILD)/obj/%.o: %.cpp Make.inc $(wildcard Make.user)
+	@mkdir -p $(@D)
+	@$(CCACHE) $(CXX) $(JULIET_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(LIBJULIA): $(call objects,$(RUNTIME_SOURCES))
+	@mkdir -p $(@D)
+	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,--exclude-libs,ALL $^ $(RUNTIME_LIBS) -o $@
+
+$(PLUGIN): $(call objects,$(PLUGIN_SOURCES))
+	@mkdir -p $(@D)
+	@$(LINK) -shared -Wl,-z,defs $^ $(PLUGIN_LIBS) -o $@
+
+$(JULIET): $(call objects,$(CLI_SOURCES)) $(LIBJULIA)
+	@mkdir -p $(@D)
+	@$(LINK) $< -L$(BUILD)/lib -ljulia -Wl,-rpath,'$$ORIGIN/../lib' -o $@
+
+$(SYSIMG):
+	@mkdir -p $(@D)
+	@ln -sfnr sysimg $@
+
+# One program for each suite, such as build/bin/parser_test, beside juliet so that it finds the same files.
+$(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp $(RUNTIME_SOURCES)) | $(SYSIMG)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(RUNTIME_LIBS) -lgtest -o $@
+
+clean:
+	rm -rf build
+
+.SECONDARY: $(ALL_OBJECTS)
+-include $(ALL_OBJECTS:.o=.d)

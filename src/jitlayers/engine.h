@@ -1,0 +1,20 @@
+// Chooses the tier in which each function runs, and gives the runtime its `ExecutionEngine`.
+#pragma once
+
+#include <cstdint>
+
+namespace juliet {
+
+enum class TierChoice : uint8_t { Automatic, Interpret, Baseline, Llvm };
+
+struct EngineOptions {
+    TierChoice tier = TierChoice::Automatic;
+    const char* trace_compile = nullptr;  // "stderr" or a file name
+    const char* cpu_target = nullptr;
+};
+
+// Fills in `engine`. Everything is interpreted until `start_compiling`.
+void install_engine();
+void start_compiling(const EngineOptions& options);
+
+}  // namespace juliet
