@@ -25,7 +25,7 @@ text_size(n::Int) = decimal_size(n)
 # Each returns the address after what it wrote.
 @inline function store_text(p::Ptr{UInt8}, s::RawText)
     size = text_size(s)
-    GC.@preserve s memory_copy(p, text_pointer(s), size)
+    GC.@preserve s memcpy(p, text_pointer(s), size)
     return p + size
 end
 @inline function store_text(p::Ptr{UInt8}, c::Char)
@@ -79,7 +79,7 @@ function repeat(piece::Union{DenseString,Char}, count::Integer)
     GC.@preserve s begin
         store_text(pointer(s), piece)
         while size < total
-            memory_copy(pointer(s) + size, pointer(s), min(size, total - size))
+            memcpy(pointer(s) + size, pointer(s), min(size, total - size))
             size += size
         end
     end

@@ -66,9 +66,9 @@ function encode_multibyte(code::UInt32)
     return bitcast(Char, bits)
 end
 
-@inline Core.Char(code::UInt32) = code < 0x80 ? bitcast(Char, code << 24) : encode_multibyte(code)
-Core.Char(c::Char) = c
-Core.AbstractChar(x::Number) = Char(x)
+@inline Char(code::UInt32) = code < 0x80 ? bitcast(Char, code << 24) : encode_multibyte(code)
+Char(c::Char) = c
+AbstractChar(x::Number) = Char(x)
 (::Type{T})(x::Number) where {T<:AbstractChar} = T(UInt32(x))
 (::Type{T})(c::AbstractChar) where {T<:AbstractChar} = c isa T ? c : T(codepoint(c))
 (::Type{T})(c::AbstractChar) where {T<:Number} = T(codepoint(c))

@@ -24,11 +24,11 @@ cconvert(::Type{<:Ptr}, units::CodeUnits) = units
 unsafe_convert(::Type{Ptr{T}}, units::CodeUnits) where {T} = Ptr{T}(pointer(units.s))
 pointer(units::CodeUnits) = pointer(units.s)
 
-Core.String(units::CodeUnits{UInt8,<:DenseString}) = String(units.s)
+String(units::CodeUnits{UInt8,<:DenseString}) = String(units.s)
 
 function (::Type{Vector{UInt8}})(s::DenseString)
     bytes = Vector{UInt8}(undef, ncodeunits(s))
-    GC.@preserve bytes s memory_copy(pointer(bytes), pointer(s), ncodeunits(s))
+    GC.@preserve bytes s memcpy(pointer(bytes), pointer(s), ncodeunits(s))
     return bytes
 end
 (::Type{Vector{UInt8}})(s::AbstractString) = Vector{UInt8}(String(s))

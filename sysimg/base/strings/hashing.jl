@@ -24,7 +24,7 @@ end
            ((unsafe_load(p + last) % UInt64) << ((8 * last) & 63))
 end
 
-function hash_bytes(p::Ptr{UInt8}, count::Int, seed::UInt32)
+function murmur_hash(p::Ptr{UInt8}, count::Int, seed::UInt32)
     low = high = seed % UInt64
     remaining = count
     while remaining >= 16
@@ -44,7 +44,7 @@ end
 
 function hash(s::DenseString, h::UInt)
     h += STRING_HASH_SEED
-    return GC.@preserve s hash_bytes(pointer(s), ncodeunits(s), h % UInt32) + h
+    return GC.@preserve s murmur_hash(pointer(s), ncodeunits(s), h % UInt32) + h
 end
 hash(s::AbstractString, h::UInt) = hash(String(s), h)
 

@@ -90,6 +90,6 @@ end
 function primitive_bytes(x::T) where {T}
     bytes = Vector{UInt8}(undef, Core.sizeof(T))
     cell = RefValue{T}(x)
-    GC.@preserve bytes cell memory_copy(pointer(bytes), Core._address(cell), length(bytes))
+    GC.@preserve bytes cell memcpy(pointer(bytes), Core._address(cell), length(bytes))
     return bytes
 end

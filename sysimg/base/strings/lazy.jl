@@ -21,7 +21,7 @@ macro lazy_str(text)
     return call
 end
 
-function Core.String(lazy::LazyString)
+function String(lazy::LazyString)
     known = lazy.str
     known === nothing || return known
     return lazy.str = print_to_string(lazy.parts...)::String

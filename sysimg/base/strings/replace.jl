@@ -1,8 +1,7 @@
 # Replacing occurrences of patterns in a string.
 
-# A pattern that needs working memory gets it here, and gives it back when the replacement is over.
-begin_search(pattern) = searchable(pattern)
-end_search(searcher) = nothing
+# A pattern that must remember more about a match than its span gets the room for that here.
+begin_search(pattern, replacement) = searchable(pattern)
 
 print_replacement(io::IO, replacement, s::DenseString, start::Int, stop::Int, searcher) = print(io, replacement)
 print_replacement(io::IO, f::Function, s::DenseString, start::Int, stop::Int, searcher) =
@@ -43,17 +42,12 @@ end
 # With `io === nothing`, returns the result as a string, and makes no buffer if nothing matches.
 function replace_text(io::Union{IO,Nothing}, s::DenseString, rules::Tuple, limit::Integer)
     limit < 0 && throw(DomainError(limit, "`count` must be non-negative."))
-    searchers = map(rule -> begin_search(rule.first), rules)
+    searchers = map(rule -> begin_search(rule.first, rule.second), rules)
     spans = map(searcher -> next_span(searcher, s, 1), searchers)
-    if io === nothing && earliest_span(spans) == 0
-        result = String(s)
-    else
-        out = io === nothing ? IOBuffer(sizehint = ncodeunits(s) + 8) : io
-        write_replaced(out, s, searchers, map(last, rules), spans, Int(min(limit, typemax(Int))))
-        result = io === nothing ? takestring!(out) : io
-    end
-    foreach(end_search, searchers)
-    return result
+    io === nothing && earliest_span(spans) == 0 && return String(s)
+    out = io === nothing ? IOBuffer(sizehint = ncodeunits(s) + 8) : io
+    write_replaced(out, s, searchers, map(last, rules), spans, Int(min(limit, typemax(Int))))
+    return io === nothing ? takestring!(out) : io
 end
 
 replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int)) =

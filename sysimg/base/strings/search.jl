@@ -11,8 +11,7 @@ const ByteVector = AbstractVector{<:Union{Int8,UInt8}}
 # The index of the first `byte` at or after `from`, or 0. Here and below, `from` is at most one past the end.
 function find_byte(s::DenseString, byte::UInt8, from::Int)
     GC.@preserve s begin
-        found = ccall(:memchr, Ptr{UInt8}, (Ptr{UInt8}, Cint, Csize_t),
-                      pointer(s) + (from - 1), byte, (ncodeunits(s) - from + 1) % UInt)
+        found = memchr(pointer(s) + (from - 1), byte, ncodeunits(s) - from + 1)
         return found == C_NULL ? 0 : (found - pointer(s)) % Int + 1
     end
 end

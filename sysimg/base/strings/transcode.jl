@@ -47,9 +47,3 @@ function transcode(::Type{T}, units::AbstractVector{S}) where {T<:Union{UInt8,UI
     text = transcode(String, units)
     return T === UInt8 ? Vector{UInt8}(text) : transcode(T, text)
 end
-
-function cconvert(::Type{Cwstring}, s::AbstractString)
-    containsnul(s) && throw(ArgumentError("embedded NULs are not allowed in C strings: $(repr(s))"))
-    return push!(transcode(Cwchar_t, s), 0)
-end
-unsafe_convert(::Type{Cwstring}, units::Vector{Cwchar_t}) = bitcast(Cwstring, pointer(units))

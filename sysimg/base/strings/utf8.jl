@@ -5,9 +5,6 @@ export unsafe_string
 
 const RawText = Union{DenseString,Symbol}
 
-memory_copy(to::Ptr, from::Ptr, count::Integer) =
-    (ccall(:memmove, Ptr{Cvoid}, (Ptr{Cvoid}, Ptr{Cvoid}, Csize_t), to, from, count % Csize_t); nothing)
-memory_compare(a::Ptr, b::Ptr, count::Int) = ccall(:memcmp, Cint, (Ptr{Cvoid}, Ptr{Cvoid}, Csize_t), a, b, count % UInt)
 c_string_length(p::Ptr) = ccall(:strlen, Csize_t, (Ptr{UInt8},), p) % Int
 
 ncodeunits(s::String) = Core.sizeof(s)
@@ -20,8 +17,7 @@ pointer(s::DenseString, i::Integer) = pointer(s) + (Int(i) - 1)
 text_pointer(s::DenseString) = pointer(s)
 text_pointer(s::Symbol) = ccall(:juliet_symbol_text, Ptr{UInt8}, (Any,), s)
 text_size(s::DenseString) = ncodeunits(s)
-text_size(s::Symbol) = c_string_length(text_pointer(s))
-sizeof(s::Symbol) = text_size(s)
+text_size(s::Symbol) = symbol_length(s)
 
 @inline unsafe_byte(s::DenseString, i::Int) = GC.@preserve s pointerref(pointer(s), i, 1)
 is_continuation(byte::UInt8) = byte & 0xc0 == 0x80
@@ -122,18 +118,15 @@ isvalid(::Type{String}, bytes::AbstractVector{UInt8}) = isvalid(copy_to_string(b
 
 # Whether the bytes of `part` lie in `s` at index `i`. The caller has checked that they fit.
 @inline bytes_match(s::DenseString, i::Int, part::DenseString) =
-    GC.@preserve s part memory_compare(pointer(s) + (i - 1), pointer(part), ncodeunits(part)) == 0
+    GC.@preserve s part memcmp(pointer(s) + (i - 1), pointer(part), ncodeunits(part)) == 0
 
 ==(a::DenseString, b::DenseString) = ncodeunits(a) == ncodeunits(b) && bytes_match(a, 1, b)
 
-function compare_bytes(a::RawText, b::RawText)
-    size_a, size_b = text_size(a), text_size(b)
-    order = GC.@preserve a b memory_compare(text_pointer(a), text_pointer(b), min(size_a, size_b))
+function cmp(a::DenseString, b::DenseString)
+    size_a, size_b = ncodeunits(a), ncodeunits(b)
+    order = GC.@preserve a b memcmp(pointer(a), pointer(b), min(size_a, size_b))
     return order < 0 ? -1 : order > 0 ? 1 : (size_a > size_b) - (size_a < size_b)
 end
-cmp(a::DenseString, b::DenseString) = compare_bytes(a, b)
-cmp(a::Symbol, b::Symbol) = compare_bytes(a, b)
-isless(a::Symbol, b::Symbol) = compare_bytes(a, b) < 0
 
 "`unsafe_string(p[, count])`: a copy of the bytes at `p`, up to the first NUL if no count is given."
 function unsafe_string(p::Union{Ptr{UInt8},Ptr{Int8}}, count::Integer)
@@ -142,11 +135,10 @@ function unsafe_string(p::Union{Ptr{UInt8},Ptr{Int8}}, count::Integer)
     return copy_bytes_to_string(p, Int(count))
 end
 unsafe_string(p::Union{Ptr{UInt8},Ptr{Int8}}) = unsafe_string(p, p == C_NULL ? 0 : c_string_length(p))
-unsafe_string(p::Cstring) = unsafe_string(bitcast(Ptr{UInt8}, p))
 
 function copy_bytes_to_string(p::Ptr, count::Int)
     s = Core._string_new(count)
-    GC.@preserve s memory_copy(pointer(s), p, count)
+    GC.@preserve s memcpy(pointer(s), p, count)
     return s
 end
 
@@ -154,32 +146,19 @@ copy_to_string(bytes::Union{Vector{UInt8},Memory{UInt8}}) =
     GC.@preserve bytes copy_bytes_to_string(pointer(bytes), length(bytes))
 copy_to_string(bytes::AbstractVector{UInt8}) = copy_to_string(UInt8[byte for byte in bytes])
 
-Core.String(s::String) = s
-Core.String(s::Union{SubString{String},Symbol}) = GC.@preserve s copy_bytes_to_string(text_pointer(s), text_size(s))
-Core.String(s::AbstractString) = print_to_string(s)
-Core.String(bytes::AbstractVector{UInt8}) = copy_to_string(bytes)
-Core.String(chars::AbstractVector{<:AbstractChar}) = join(chars)
-function Core.String(bytes::Vector{UInt8})
+String(s::String) = s
+String(s::SubString{String}) = GC.@preserve s copy_bytes_to_string(pointer(s), ncodeunits(s))
+String(s::AbstractString) = print_to_string(s)
+String(bytes::AbstractVector{UInt8}) = copy_to_string(bytes)
+String(chars::AbstractVector{<:AbstractChar}) = join(chars)
+function String(bytes::Vector{UInt8})
     s = copy_to_string(bytes)
     empty!(bytes)
     return s
 end
 
-function Core.Symbol(s::DenseString)
-    contains_nul(s) && throw(ArgumentError("Symbol name may not contain \\0"))
-    return GC.@preserve s ccall(:juliet_symbol, Any, (Ptr{UInt8}, Int), pointer(s), ncodeunits(s))::Symbol
-end
-Core.Symbol(bytes::Vector{UInt8}) = Symbol(copy_to_string(bytes))
+Symbol(s::SubString{String}) = Symbol(String(s))
+Symbol(bytes::Vector{UInt8}) = Symbol(copy_to_string(bytes))
 
 contains_nul(s::DenseString) = find_byte(s, 0x00, 1) != 0
 containsnul(s::AbstractString) = '\0' in s
-
-const BytePointer = Union{Ptr{UInt8},Ptr{Int8}}
-cconvert(::Type{<:BytePointer}, s::AbstractString) = s isa DenseString ? s : String(s)
-unsafe_convert(::Type{P}, s::RawText) where {P<:BytePointer} = bitcast(P, text_pointer(s))
-cconvert(::Type{Cstring}, s::AbstractString) = String(s)
-unsafe_convert(::Type{Cstring}, s::Symbol) = bitcast(Cstring, text_pointer(s))
-function unsafe_convert(::Type{Cstring}, s::String)
-    contains_nul(s) && throw(ArgumentError("embedded NULs are not allowed in C strings: $(repr(s))"))
-    return bitcast(Cstring, pointer(s))
-end
