@@ -54,4 +54,4 @@ eltype(::Type) = Any
 eltype(::Type{Union{}}, rest...) = throw(ArgumentError("Union{} does not have elements"))
 
 "`isempty(collection)` says whether there are no elements."
-isempty(itr) = iterate(itr) === nothing
+function isempty end

@@ -1,4 +1,4 @@
-# `UnitRange` on `Int`, enough for a `for` loop.
+# `UnitRange`, with the direct methods for `Int` that every `for` loop uses.
 
 export UnitRange
 
@@ -6,7 +6,7 @@ export UnitRange
 struct UnitRange{T<:Real} <: AbstractUnitRange{T}
     start::T
     stop::T
-    UnitRange{T}(start::T, stop::T) where {T<:Real} = new{T}(start, unitrange_last(start, stop))
+    UnitRange{T}(start, stop) where {T<:Real} = new{T}(start, unitrange_last(as_type(T, start), as_type(T, stop)))
 end
 
 # An empty range always ends just before its start.
@@ -14,7 +14,14 @@ unitrange_last(start::Int, stop::Int) = Core.ifelse(sle_int(start, stop), stop, 
 
 (::Colon)(start::Int, stop::Int) = @_new(UnitRange{Int}, start, unitrange_last(start, stop))
 
-iterate(r::UnitRange{Int}) = slt_int(getfield(r, :stop), getfield(r, :start)) ? nothing : (getfield(r, :start), getfield(r, :start))
+first(r::UnitRange) = getfield(r, :start)
+last(r::UnitRange) = getfield(r, :stop)
+length(r::UnitRange{Int}) = add_int(sub_int(getfield(r, :stop), getfield(r, :start)), 1)
+
+@inline function iterate(r::UnitRange{Int})
+    start = getfield(r, :start)
+    return slt_int(getfield(r, :stop), start) ? nothing : (start, start)
+end
 
 @inline function iterate(r::UnitRange{Int}, i::Int)
     i === getfield(r, :stop) && return nothing

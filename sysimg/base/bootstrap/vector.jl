@@ -58,46 +58,94 @@ vect(values::T...) where {T} = getindex(T, values...)
 vect(values...) = getindex(promote_typeof(values...), values...)
 
 # Moves the elements of `a` into new memory of `capacity` elements, after `gap` unused ones.
-@noinline function reallocate!(a::Vector{T}, capacity::Int, gap::Int) where {T}
+function reallocate!(a::Vector{T}, capacity::Int, gap::Int) where {T}
     ref = memoryrefnew(memoryrefnew(memorynew(Memory{T}, capacity)), gap + 1, false)
     Core._memory_copy!(ref, a.ref, length(a))
     setfield!(a, :ref, ref)
     return a
 end
 
+# Small vectors grow fast to be copied seldom, and large ones slowly to waste little.
+grown_capacity(count::Int) = count < 8 ? 8 : count < 512 ? 4 * count : count < 4194304 ? 2 * count : count + (count >> 1)
+
+room_after(a::Vector) = length(a.ref.mem) - memoryrefoffset(a.ref) + 1 - length(a)
+
+# Drops the references in `count` elements from `ref` on, so that they keep nothing alive.
+@inline function release_elements!(ref::MemoryRef{T}, count::Int) where {T}
+    Core._type_property(T, :stored_inline) && Core._type_property(T, :pointer_free) && return nothing
+    for i in 1:count
+        Core._memory_unset!(memoryrefnew(ref, i, false))
+    end
+    return nothing
+end
+
+@noinline function make_room_after!(a::Vector, extra::Int)
+    count, memory = length(a), a.ref.mem
+    needed = count + extra
+    if memoryrefoffset(a.ref) > count && needed <= length(memory) >> 1
+        # A queue has drifted to the end of its memory: slide it back.
+        Core._memory_copy!(memoryrefnew(memory), a.ref, count)
+        release_elements!(a.ref, count)
+        setfield!(a, :ref, memoryrefnew(memory))
+    else
+        capacity = grown_capacity(count)
+        reallocate!(a, ult_int(capacity, needed) ? needed : capacity, 0)
+    end
+    return nothing
+end
+
+# Leaves room at both ends, so that growing at each in turn stays cheap.
+@noinline function make_room_before!(a::Vector, extra::Int)
+    needed = length(a) + extra
+    spare = grown_capacity(needed) - needed
+    reallocate!(a, needed + spare, extra + spare - (spare >> 2))
+    return nothing
+end
+
+# These add `extra` unset elements, which must not be a negative number.
+@inline function _growend!(a::Vector, extra::Int)
+    extra > room_after(a) && make_room_after!(a, extra)
+    setfield!(a, :size, (length(a) + extra,))
+    return nothing
+end
+
+@inline function _growbeg!(a::Vector, extra::Int)
+    extra >= memoryrefoffset(a.ref) && make_room_before!(a, extra)
+    setfield!(a, :ref, memoryrefnew(a.ref, 1 - extra, false))
+    setfield!(a, :size, (length(a) + extra,))
+    return nothing
+end
+
 "`push!(collection, items...)` adds items, at the end if the collection has an order."
-function push!(a::Vector{T}, item) where {T}
-    value = item isa T ? item : convert(T, item)
-    count = length(a) + 1
-    memoryrefoffset(a.ref) + count - 1 > length(a.ref.mem) && reallocate!(a, max(8, 2 * count), 0)
-    setfield!(a, :size, (count,))
-    @inbounds a[count] = value
+@inline function push!(a::Vector{T}, item) where {T}
+    value = item isa T ? item : convert(T, item)::T
+    _growend!(a, 1)
+    memoryrefset!(memoryrefnew(getfield(a, :ref), length(a), false), value, :not_atomic, false)
     return a
 end
 
 "`pushfirst!(collection, items...)` adds items at the start."
 function pushfirst!(a::Vector{T}, item) where {T}
-    value = item isa T ? item : convert(T, item)
-    count = length(a) + 1
-    memoryrefoffset(a.ref) === 1 && reallocate!(a, 2 * count + 1, count)
-    setfield!(a, :ref, memoryrefnew(a.ref, 0, false))
-    setfield!(a, :size, (count,))
-    @inbounds a[1] = value
+    value = item isa T ? item : convert(T, item)::T
+    _growbeg!(a, 1)
+    memoryrefset!(getfield(a, :ref), value, :not_atomic, false)
     return a
 end
+
+@noinline throw_empty_array() = throw(ArgumentError("array must be non-empty"))
 
 "`pop!(collection)` removes and returns an item, the last if the collection has an order."
 function pop!(a::Vector)
     count = length(a)
-    count === 0 && throw(ArgumentError("array must be non-empty"))
-    item = a[count]
+    count === 0 && throw_empty_array()
+    item = @inbounds a[count]
     Core._memory_unset!(memoryrefnew(a.ref, count, false))
     setfield!(a, :size, (count - 1,))
     return item
 end
 
 "`append!(collection, others...)` adds the elements of other collections at the end."
-function append!(a::Vector, items)
+function append!(a::AbstractVector, items)
     for item in items
         push!(a, item)
     end

@@ -15,7 +15,6 @@ last(collection) = collection[lastindex(collection)]
 first(itr, n::Integer) = collect(Iterators.take(itr, n))
 last(itr, n::Integer) = reverse!(collect(Iterators.take(Iterators.reverse(itr), n)))
 
-"Tell whether a collection has no elements."
 function isempty(itr)
     done = isdone(itr)
     return done isa Bool ? done : iterate(itr) === nothing
@@ -52,7 +51,6 @@ function in(x, itr)
     return unknown ? missing : false
 end
 
-in(x, t::Tuple) = any(Fix2(==, x), t)
 in(itr) = Fix2(in, itr)
 
 const ∈ = in
@@ -83,5 +81,3 @@ function foreach(f::F, itr, others...) where {F}
     end
     return nothing
 end
-
-foreach(f::F, t::Tuple) where {F} = fold_from(f, Returns(nothing), nothing, t)

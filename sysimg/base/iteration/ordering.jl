@@ -40,7 +40,7 @@ struct Lt{T} <: Ordering
 end
 
 "The ordering of indices by their elements in `data`, with ties broken by the index."
-struct Perm{O<:Ordering,V<:AbstractArray{<:Any,1}} <: Ordering
+struct Perm{O<:Ordering,V<:AbstractVector} <: Ordering
     order::O
     data::V
 end

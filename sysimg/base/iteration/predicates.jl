@@ -24,26 +24,6 @@ all(itr) = all(identity, itr)
     return unknown ? missing : !decisive
 end
 
-@inline function find_verdict(f::F, decisive::Bool, t::Tuple) where {F}
-    t isa Any32 && return find_verdict(identity, decisive, Generator(f, t))
-    return decisive ? any_unrolled(f, t) : all_unrolled(f, t)
-end
-
-any_unrolled(f, ::Tuple{}) = false
-all_unrolled(f, ::Tuple{}) = true
-
-@inline function any_unrolled(f::F, t::Tuple) where {F}
-    verdict = f(t[1])
-    verdict === missing && return any_unrolled(f, tail(t)) | missing
-    return verdict || any_unrolled(f, tail(t))
-end
-
-@inline function all_unrolled(f::F, t::Tuple) where {F}
-    verdict = f(t[1])
-    verdict === missing && return all_unrolled(f, tail(t)) & missing
-    return verdict && all_unrolled(f, tail(t))
-end
-
 # `f`, insisting on a `Bool`.
 struct BoolValued{F} <: Function
     f::F

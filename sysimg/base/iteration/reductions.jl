@@ -39,9 +39,6 @@ _extrema_rf(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 extrema(f::F, itr; kw...) where {F} = mapreduce(ExtremaMap(f), _extrema_rf, itr; kw...)
 extrema(itr; kw...) = extrema(identity, itr; kw...)
 
-# Like `isless` with its arguments swapped, except that unordered values such as `NaN` still come last.
-isgreater(x, y) = isunordered(x) || isunordered(y) ? isless(x, y) : isless(y, x)
-
 # Each keeps the better of two `(value, where)` pairs, and the earlier when they tie.
 keep_larger(best, other) = isless(best[1], other[1]) ? other : best
 keep_smaller(best, other) = isgreater(best[1], other[1]) ? other : best

@@ -40,17 +40,6 @@ isdone(itr, state...) = missing
 
 isiterable(T) = hasmethod(iterate, Tuple{T})
 
-# The type that inference finds for `f` on arguments of the given types.
-function promote_op(f, types::Type...)
-    any_bottom(types) && return Union{}
-    return Core._return_type(Tuple{Core.Typeof(f),types...})
-end
-
-any_bottom(::Tuple{}) = false
-any_bottom(types::Tuple) = types[1] === Union{} || any_bottom(tail(types))
-
-_return_type(f, ::Type{Arguments}) where {Arguments<:Tuple} = promote_op(f, Arguments.parameters...)
-
 # Never called: inference reads the type of an iterator's elements from it.
 first_element(itr) = (iterate(itr)::Tuple)[1]
 
@@ -59,21 +48,4 @@ inferred_eltype(itr) = promote_typejoin_union(promote_op(first_element, typeof(i
 
 macro default_eltype(itr)
     return :(inferred_eltype($(esc(itr))))
-end
-
-# The type that an array widens to when it meets every member of the union `T`.
-function promote_typejoin_union(::Type{T}) where {T}
-    T isa Union && return join_union_members(T)
-    (T isa DataType && T <: Tuple && !isconcretetype(T)) && return join_union_members(T)
-    return T
-end
-
-@assume_effects :foldable function join_union_members(@nospecialize(T))
-    T isa Union && return promote_typejoin(join_union_members(T.a), join_union_members(T.b))
-    (T isa DataType && T <: Tuple) || return T
-    members = Any[]
-    for member in T.parameters
-        push!(members, join_union_members(member))
-    end
-    return Tuple{members...}
 end

@@ -54,7 +54,7 @@ function range_start_stop_length(start, stop, len::Integer)
 end
 
 "The type of `logrange`: `len` positive numbers from `start` to `stop` with a constant ratio."
-struct LogRange{T<:Real,X} <: AbstractArray{T,1}
+struct LogRange{T<:Real,X} <: AbstractVector{T}
     start::T
     stop::T
     len::Int

@@ -103,9 +103,15 @@ function last_step_before(start::T, step::BitInteger, stop::T) where {T<:BitInte
     return stop + rem(unsigned(start - stop), unsigned(-step)) % T
 end
 
-UnitRange(start::Real, stop::Real) = UnitRange(promote(start, stop)...)
+function unitrange_last(start::T, stop::T) where {T<:Real}
+    stop >= start || return convert(T, start - oneunit(start - stop))
+    return T <: Integer ? stop : convert(T, start + floor(stop - start))
+end
+
+UnitRange(start::Real, stop::Real) = UnitRange{promote_typeof(start, stop)}(start, stop)
 
 (:)(start::Real, stop::Real) = (:)(promote(start, stop)...)
+(:)(start::T, stop::T) where {T<:Real} = UnitRange{T}(start, stop)
 (:)(start::T, stop::T) where {T<:AbstractFloat} = start:T(1):stop
 (:)(start::T, stop::T) where {T} = start:oftype(stop >= start ? stop - start : start - stop, 1):stop
 
@@ -144,6 +150,8 @@ step_hp(r::AbstractRange) = step(r)
 isempty(r::OrdinalRange) = (first(r) != last(r)) & ((step(r) > zero(step(r))) != (last(r) > first(r)))
 
 const SmallInteger = Union{Bool,SmallSigned,SmallUnsigned}
+
+isempty(r::AbstractUnitRange) = first(r) > last(r)
 
 function length(r::OrdinalRange{T}) where {T}
     start, stop, stride = first(r), last(r), step(r)

@@ -15,11 +15,11 @@ export enumerate, zip, rest, countfrom, take, drop, takewhile, dropwhile, cycle,
     partition
 public accumulate, filter, map, peel, reverse, Stateful
 
-Base.include(Iterators, "adapters.jl")
-Base.include(Iterators, "sequences.jl")
-Base.include(Iterators, "combining.jl")
-Base.include(Iterators, "reverse.jl")
-Base.include(Iterators, "stateful.jl")
+Base.include_library_file(Iterators, "adapters.jl")
+Base.include_library_file(Iterators, "sequences.jl")
+Base.include_library_file(Iterators, "combining.jl")
+Base.include_library_file(Iterators, "reverse.jl")
+Base.include_library_file(Iterators, "stateful.jl")
 
 end
 

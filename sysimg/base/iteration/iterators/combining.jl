@@ -9,7 +9,7 @@ has_fixed_length(T) = T isa DataType && Core._type_property(T, :field_count) >= 
 function tuple_of_eltypes(::Type{T}) where {T<:Tuple}
     has_fixed_length(T) || return Tuple
     types = Base.map(eltype, member_types(T))
-    return Base.any_bottom(types) ? Union{} : Tuple{types...}
+    return Base.has_empty_type(types...) ? Union{} : Tuple{types...}
 end
 
 function common_eltype_trait(::Type{T}) where {T<:Tuple}
