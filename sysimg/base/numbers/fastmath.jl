@@ -1,0 +1,89 @@
+# `@fastmath`: floating-point operations that the compiler may reorder, and that skip checks of their domain.
+
+export @fastmath
+
+baremodule FastMath
+
+using ..Base
+using ..Base: IEEEFloat, afoldl, isexpr
+using Core.Intrinsics
+
+export @fastmath
+
+const FastFloat = Union{Float32,Float64}
+
+# Each operator or function, and the name of its fast version.
+const REPLACEMENTS = Pair{Symbol,Symbol}[]
+
+for (op, name, intrinsic) in ((:+, :add, :add_float_fast), (:-, :sub, :sub_float_fast), (:*, :mul, :mul_float_fast),
+                              (:/, :div, :div_float_fast), (:(==), :eq, :eq_float_fast), (:!=, :ne, :ne_float_fast),
+                              (:<, :lt, :lt_float_fast), (:<=, :le, :le_float_fast))
+    fast = Symbol(name, :_fast)
+    push!(REPLACEMENTS, op => fast)
+    @eval $fast(arguments...) = $op(arguments...)
+    @eval $fast(x::T, y::T) where {T<:FastFloat} = $intrinsic(x, y)
+end
+add_fast(x::T, y::T, z::T, others::T...) where {T<:FastFloat} = afoldl(add_fast, x, y, z, others...)
+mul_fast(x::T, y::T, z::T, others::T...) where {T<:FastFloat} = afoldl(mul_fast, x, y, z, others...)
+sub_fast(x::FastFloat) = neg_float_fast(x)
+gt_fast(x, y) = lt_fast(y, x)
+ge_fast(x, y) = le_fast(y, x)
+pow_fast(x, y) = x^y
+pow_fast(x::T, y::T) where {T<:FastFloat} = T(Base.libm_pow(Float64(x), Float64(y)))
+pow_fast(x, n::Val) = Base.literal_pow(^, x, n)
+append!(REPLACEMENTS, (:> => :gt_fast, :>= => :ge_fast, :^ => :pow_fast))
+
+for f in (:sqrt, :min, :max, :abs, :abs2, :inv, :isnan, :isinf, :isfinite, :exp, :log, :log2, :log10, :log1p, :sin, :cos,
+          :tan, :asin, :acos, :acosh, :atanh)
+    fast = Symbol(f, :_fast)
+    push!(REPLACEMENTS, f => fast)
+    @eval $fast(arguments...) = $f(arguments...)
+end
+for f in (:log, :log2, :log10, :log1p, :sin, :cos, :tan, :asin, :acos, :acosh, :atanh)
+    @eval $(Symbol(f, :_fast))(x::FastFloat) = $(GlobalRef(Base, Symbol(:libm_, f)))(x)
+end
+sqrt_fast(x::FastFloat) = sqrt_llvm_fast(x)
+min_fast(x::T, y::T) where {T<:FastFloat} = ifelse(lt_fast(x, y), x, y)
+max_fast(x::T, y::T) where {T<:FastFloat} = ifelse(lt_fast(x, y), y, x)
+isnan_fast(::FastFloat) = false
+isinf_fast(::FastFloat) = false
+isfinite_fast(::FastFloat) = true
+
+function fast_function(@nospecialize(f))
+    for (name, fast) in REPLACEMENTS
+        name === f && return GlobalRef(FastMath, fast)
+    end
+    return make_fastmath(f)
+end
+
+const UPDATES = (:+= => :+, :-= => :-, :*= => :*, :/= => :/, :^= => :^)
+
+function make_fastmath(@nospecialize(ex))
+    ex isa Expr && ex.head !== :quote || return ex
+    for (head, op) in UPDATES
+        ex.head === head && return fast_update(op, ex.args[1], make_fastmath(ex.args[2]))
+    end
+    arguments = Any[make_fastmath(argument) for argument in ex.args]
+    if ex.head === :call
+        ex.args[1] === :^ && length(arguments) == 3 && arguments[3] isa Int && (arguments[3] = Val(arguments[3]))
+        arguments[1] = fast_function(ex.args[1])
+    end
+    return Expr(ex.head, arguments...)
+end
+
+# `place op= value`, evaluating the parts of `place` once.
+function fast_update(op::Symbol, @nospecialize(place), @nospecialize(value))
+    place isa Symbol && return Expr(:(=), place, Expr(:call, fast_function(op), place, value))
+    is_simple = isexpr(place, :ref) && all(part -> part isa Union{Symbol,Int}, place.args)
+    is_simple && return Expr(:(=), place, Expr(:call, fast_function(op), place, value))
+    return Expr(Symbol(op, :(=)), make_fastmath(place), value)
+end
+
+"`@fastmath ex` lets the floating-point operations in `ex` be reordered, and assume that all values are finite."
+macro fastmath(ex)
+    return esc(make_fastmath(ex))
+end
+
+end
+
+using .FastMath: @fastmath
