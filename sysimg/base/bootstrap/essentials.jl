@@ -111,7 +111,7 @@ macro eval(mod, ex)
 end
 
 # Hides the type of `x` from inference.
-inferencebarrier(x) = (@_meta nospecialize; @_meta noinline; Core.Box(x).contents)
+inferencebarrier(x) = (@_meta nospecialize; @_meta noinline; Core.compilerbarrier(:type, x))
 
 kwerr(keywords, f, arguments...) =
     (@_meta nospecialize; @_meta noinline; throw(MethodError(Core.kwcall, (keywords, f, arguments...), tls_world_age())))

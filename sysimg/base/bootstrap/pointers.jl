@@ -64,7 +64,7 @@ unsafe_convert(::Type{Ptr{Int8}}, s::Symbol) = ccall(:juliet_symbol_text, Ptr{In
 
 eltype(::Type{<:Ref{T}}) where {T} = @isdefined(T) ? T : Any
 
-+(p::Ptr, bytes::Int) = bitcast(typeof(p), add_int(bitcast(Int, p), bytes))
++(p::Ptr, bytes::Int) = add_ptr(p, bitcast(UInt, bytes))
 +(p::Ptr, bytes::Integer) = p + (bytes % Int)::Int
 +(bytes::Integer, p::Ptr) = p + bytes
 -(p::Ptr, bytes::Integer) = p + -((bytes % Int)::Int)

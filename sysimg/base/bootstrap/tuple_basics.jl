@@ -43,8 +43,7 @@ end
     return next
 end
 
-# A `SimpleVector` is its length, then that many references.
-length(v::SimpleVector) = (@_meta foldable; pointerref(bitcast(Ptr{Int}, Core._address(v)), 1, 8))
+length(v::SimpleVector) = Core._svec_len(v)
 getindex(v::SimpleVector, i::Int) = Core._svec_ref(v, i)
 firstindex(::SimpleVector) = 1
 lastindex(v::SimpleVector) = length(v)

@@ -43,8 +43,8 @@ for f in (:log, :log2, :log10, :log1p, :sin, :cos, :tan, :asin, :acos, :acosh, :
     @eval $(Symbol(f, :_fast))(x::FastFloat) = $(GlobalRef(Base, Symbol(:libm_, f)))(x)
 end
 sqrt_fast(x::FastFloat) = sqrt_llvm_fast(x)
-min_fast(x::T, y::T) where {T<:FastFloat} = ifelse(lt_fast(x, y), x, y)
-max_fast(x::T, y::T) where {T<:FastFloat} = ifelse(lt_fast(x, y), y, x)
+min_fast(x::T, y::T) where {T<:FastFloat} = min_float_fast(x, y)
+max_fast(x::T, y::T) where {T<:FastFloat} = max_float_fast(x, y)
 isnan_fast(::FastFloat) = false
 isinf_fast(::FastFloat) = false
 isfinite_fast(::FastFloat) = true

@@ -80,7 +80,7 @@ iseven(x::AbstractFloat) = isinteger(x) && isinteger(x / 2)
 isodd(x::AbstractFloat) = isinteger(x) && !isinteger(x / 2)
 
 # `isequal` and `isless` put -0.0 before 0.0, and all NaNs together at the end.
-isequal(x::T, y::T) where {T<:IEEEFloat} = (x === y) | (isnan(x) & isnan(y))
+isequal(x::T, y::T) where {T<:IEEEFloat} = fpiseq(x, y)
 equal_as_floats(x, y) = (isnan(x) & isnan(y)) | ((signbit(x) == signbit(y)) & (x == y))
 less_as_floats(x, y) = (!isnan(x) & (isnan(y) | (signbit(x) & !signbit(y)))) | (x < y)
 for (A, B) in ((AbstractFloat, AbstractFloat), (Real, AbstractFloat), (AbstractFloat, Real))
@@ -95,15 +95,8 @@ end
 end
 isless(x::T, y::T) where {T<:IEEEFloat} = (@inline; !isnan(x) & (isnan(y) | (ordered_bits(x) < ordered_bits(y))))
 
-# The sign of the difference orders zeros too, and the difference is NaN if either argument is.
-@inline function min(x::T, y::T) where {T<:IEEEFloat}
-    difference = x - y
-    return ifelse(isnan(x) | isnan(y), difference, ifelse(signbit(difference), x, y))
-end
-@inline function max(x::T, y::T) where {T<:IEEEFloat}
-    difference = x - y
-    return ifelse(isnan(x) | isnan(y), difference, ifelse(signbit(difference), y, x))
-end
+min(x::T, y::T) where {T<:IEEEFloat} = min_float(x, y)
+max(x::T, y::T) where {T<:IEEEFloat} = max_float(x, y)
 min(x::T, y::T) where {T<:AbstractFloat} = isnan(x) || (!isnan(y) && isless(x, y)) ? x : y
 max(x::T, y::T) where {T<:AbstractFloat} = isnan(x) || (!isnan(y) && isless(y, x)) ? x : y
 minmax(x::T, y::T) where {T<:AbstractFloat} = (min(x, y), max(x, y))
