@@ -1,0 +1,8 @@
+# Running programs: parsing and loading source, the command line, and the start and end of the process.
+
+include("meta.jl")
+include("include.jl")
+include("libraries.jl")
+include("exit.jl")
+include("options.jl")
+include("start.jl")

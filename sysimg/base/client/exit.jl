@@ -1,0 +1,52 @@
+# The end of the process.
+
+export exit, atexit
+
+const EXIT_HOOKS = Callable[]
+
+"`atexit(f)`: have `f()` or `f(status)` called when the process ends, before those that were added earlier."
+atexit(f::Function) = (push!(EXIT_HOOKS, f); nothing)
+
+# Reports the exceptions being handled. If even that fails, nothing is left to try.
+function report_current_error()
+    exceptions = current_exceptions()
+    try
+        # Standard error flushes standard output first, and must not be silenced by a failure of that.
+        flush_standard_streams()
+    catch
+    end
+    try
+        invokelatest(display_error, stderr, exceptions)
+    catch e
+        print(STANDARD_ERROR, "\nERROR: showing an exception of type ", typeof(exceptions[end].exception),
+              " threw an exception of type ", typeof(e), '\n')
+    end
+    return nothing
+end
+
+function run_exit_hook(@nospecialize(hook), status::Int)
+    try
+        applicable(hook, Cint(status)) ? hook(status % Cint) : hook()
+    catch
+        report_current_error()
+    end
+end
+
+# Runs the exit hooks and writes out all buffered output. Returns the status, which is a failure if output was lost.
+function finish_process(status::Int)
+    while !isempty(EXIT_HOOKS)
+        invokelatest(run_exit_hook, pop!(EXIT_HOOKS), status)
+    end
+    while !isempty(UNFLUSHED_STREAMS)
+        try
+            flush_all_streams()
+        catch
+            report_current_error()
+            status == 0 && (status = 1)
+        end
+    end
+    return status
+end
+
+"`exit(status = 0)`: run the `atexit` hooks, flush all streams, and end the process."
+exit(status::Integer = 0) = ccall(:juliet_exit, Union{}, (Cint,), finish_process(Int(status)) % Cint)

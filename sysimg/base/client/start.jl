@@ -1,0 +1,89 @@
+# The start of the process: from the command line to the exit status.
+
+export @main
+
+const MAIN_MARKER = Symbol("#main_is_entry_point#")
+
+"`function (@main)(arguments) ... end`: define `main`, to be called with `ARGS` once the program has been loaded."
+macro main(arguments...)
+    Core.eval(__module__, :(function main end; global $MAIN_MARKER = true))
+    return esc(isempty(arguments) ? :main : Expr(:call, :main, arguments...))
+end
+
+# Calls `Main.main` if `@main` defined it, here or in a module that `Main` uses, and returns the exit status.
+function run_entry_point()
+    isdefinedglobal(Main, :main) || return 0
+    owner = binding_owner(Main, :main)
+    owner !== nothing && isdefinedglobal(owner, MAIN_MARKER) || return 0
+    status = getglobal(Main, :main)(ARGS)
+    (status === nothing || status isa Integer) && return Int(something(status, 0) % Cint)
+    println(stderr, "ERROR: the value that `main` returns must be `nothing` or an integer, not a ", typeof(status))
+    return 1
+end
+
+# Evaluates text that has no file, so that its errors need no `LoadError` around them.
+function evaluate_text(code::String)
+    try
+        return include_string(Main, code, "none")
+    catch e
+        rethrow(e isa LoadError ? e.error : e)
+    end
+end
+
+function run_prompt()
+    pending = ""
+    while true
+        print(isempty(pending) ? "juliet> " : "        ")
+        eof(stdin) && return println()
+        pending *= readline(; keep = true)
+        statements = Meta.parseall(pending).args
+        !isempty(statements) && isexpr(statements[end], :incomplete) && continue
+        try
+            value = evaluate_text(pending)
+            value === nothing || endswith(rstrip(pending), ';') ||
+                invokelatest(display, TextDisplay(IOContext(stdout, :limit => true, :module => Main)), value)
+        catch
+            report_current_error()
+        end
+        pending = ""
+    end
+end
+
+function run_program(options::Options)
+    global PROGRAM_FILE = something(options.program, "")
+    for (kind, text) in options.commands
+        value = kind === :load ? include(Main, text) : evaluate_text(text)
+        kind === :print && (invokelatest(show, value); println())
+    end
+    if options.program === nothing && !has_expression(options) && is_terminal(STANDARD_INPUT)
+        options.isinteractive = true
+    elseif options.program == "-" || (options.program === nothing && !has_expression(options) && !options.isinteractive)
+        evaluate_text(read(stdin, String))
+    elseif options.program !== nothing
+        include(Main, options.program::String)
+    end
+    options.isinteractive && return (invokelatest(run_prompt); 0)
+    return invokelatest(run_entry_point)::Int
+end
+
+const SIGPIPE, SIG_IGN = 13, 1
+
+# Sets up the state that belongs to one process and so cannot come from the system image.
+function init_process()
+    PROCESS_EPOCH[] += 1
+    init_stdio()
+    # A write to a closed pipe then fails with an error that the program can see.
+    ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
+    return nothing
+end
+
+function _start(arguments::Vector{String})
+    init_process()
+    status = try
+        run_program(OPTIONS[] = read_options!(arguments))
+    catch e
+        e isa UsageError ? println(stderr, "ERROR: ", e.msg) : report_current_error()
+        1
+    end
+    return finish_process(status)
+end

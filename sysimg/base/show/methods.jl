@@ -1,0 +1,73 @@
+# Showing methods: their signatures and where they were defined.
+
+methods_matching(@nospecialize(signature)) = Method[ccall(:juliet_methods, Any, (Any,), signature)::SimpleVector...]
+
+# All the methods of a function or a callable object, or the constructors of a type.
+methods_of(@nospecialize(f)) = methods_matching(Tuple{Typeof(f),Vararg{Any}})
+
+# Prints what stands before the parentheses in a call of something of type `type`.
+function show_callee(io::IO, type)
+    @nospecialize
+    body = unwrap_unionall(type)
+    if body isa DataType && body <: Function && body.name.singletonname !== body.name.name
+        print(io, body.name.singletonname)
+    elseif isType(type) && !(type.parameters[1] isa TypeVar)
+        called = type.parameters[1]
+        text = repr(called; context = io)
+        print(io, called isa UnionAll && !is_wrapper_type(called) ? "($text)" : text)
+    else
+        print(io, "(::", type, ')')
+    end
+end
+
+# Prints `name::Type`, leaving out the type if it is `Any` and there is a name.
+function show_parameter(io::IO, name::String, type)
+    @nospecialize
+    dotted = type isa TypeofVararg && !isdefined(type, :N)
+    shown = dotted ? unwrapva(type) : type
+    print(io, name)
+    shown === Any && !isempty(name) || print(io, "::", shown)
+    dotted && print(io, "...")
+end
+
+function parameter_name(method::Method, position::Int)
+    names = method.argument_names
+    name = position <= length(names) ? String(names[position]) : ""
+    return startswith(name, '#') ? "" : name
+end
+
+function show_keyword_names(io::IO, method::Method)
+    isempty(method.keyword_names) || print(io, "; ", join(method.keyword_names, ", "))
+end
+
+function show_signature(io::IO, method::Method, with_names::Bool)
+    @nospecialize
+    wheres, signature = open_unionall(io, method.sig)
+    inner = bind_variables(io, wheres)
+    show_callee(inner, signature.parameters[1])
+    print(io, '(')
+    for i in 2:length(signature.parameters)
+        i > 2 && print(io, ", ")
+        show_parameter(inner, with_names ? parameter_name(method, i) : "", signature.parameters[i])
+    end
+    show_keyword_names(io, method)
+    print(io, ')')
+    show_wheres(io, wheres)
+end
+
+function print_location(io::IO, mod::Union{Module,Nothing}, file::Symbol, line::Integer)
+    @nospecialize
+    printstyled(io, "@ ", mod === nothing ? "" : "$mod ", file, line > 0 ? ":$line" : ""; color = :light_black)
+end
+
+function show(io::IO, method::Method)
+    show_signature(io, method, true)
+    print(io, ' ')
+    print_location(io, method.module, method.file, method.line)
+end
+
+function show(io::IO, ::PlainText, method::Method)
+    show_signature(io, method, true)
+    print(io, "\n     ")
+    print_location(io, method.module, method.file, method.line)
+end
