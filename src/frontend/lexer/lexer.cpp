@@ -200,15 +200,21 @@ private:
     // Digits with single underscores between them. False if there are none.
     bool skip_digits(unsigned base) {
         const std::size_t first = position_;
-        while (digit_value(peek()) < base || (peek() == '_' && position_ > first && digit_value(peek(1)) < base)) {
+        while (digit_value(peek()) < base || (peek() == '_' && digit_value(peek(1)) < base)) {
             ++position_;
         }
         return position_ > first;
     }
 
+    // The bytes of the sign behind an exponent's letter.
+    std::size_t exponent_sign_size() const {
+        const DecodedChar sign = decode_char(text_, position_ + 1);
+        return sign.code == '+' || sign.code == '-' || sign.code == U'−' ? sign.size : 0;
+    }
+
     // Skips an exponent's letter, sign and digits. False if it has no digits.
     bool skip_exponent() {
-        position_ += peek(1) == '+' || peek(1) == '-' ? 2 : 1;
+        position_ += 1 + exponent_sign_size();
         if (!is_digit(peek())) return false;
         while (is_digit(peek())) ++position_;
         return true;
@@ -232,7 +238,8 @@ private:
             }
             kind = Kind::Float;
             ++position_;
-            if (!skip_digits(10) && !at_decimal_exponent() && (at_name() || peek() == '(' || peek() == '@')) {
+            if (!(is_digit(peek()) && skip_digits(10)) && !at_decimal_exponent() &&
+                (at_name() || peek() == '(' || peek() == '@')) {
                 return invalid("numeric constant cannot be implicitly multiplied because it ends with `.`");
             }
         }
@@ -245,8 +252,7 @@ private:
     }
 
     bool at_decimal_exponent() const {
-        return (peek() == 'e' || peek() == 'E' || peek() == 'f') &&
-               (is_digit(peek(1)) || peek(1) == '+' || peek(1) == '-');
+        return (peek() == 'e' || peek() == 'E' || peek() == 'f') && (is_digit(peek(1)) || exponent_sign_size() > 0);
     }
 
     Token scan_unsigned(unsigned base) {

@@ -14,10 +14,9 @@ constexpr int kNoSeparator = -1;
 constexpr int kSpace = 0;
 
 // Groups `elements`, each with the separator behind it, along their loosest separator.
-Value group_elements(Values elements, std::span<int> separators, bool is_outermost) {
+Expr* group_elements(Values elements, std::span<int> separators, bool is_outermost) {
     check_stack();
     const int loosest = std::ranges::max(separators);
-    if (loosest == kNoSeparator) return elements[0];
 
     Expr* group = nullptr;
     if (is_outermost && loosest <= 1) {
@@ -34,7 +33,9 @@ Value group_elements(Values elements, std::span<int> separators, bool is_outermo
             continue;
         }
         const std::size_t count = last + 1 - first;
-        group->push(group_elements(elements.subspan(first, count), separators.subspan(first, count), false));
+        group->push(count == 1
+                        ? elements[first]
+                        : group_elements(elements.subspan(first, count), separators.subspan(first, count), false));
         first = last + 1;
     }
     return group;
@@ -115,9 +116,9 @@ Expr* Parser::parse_concatenation(Kind closer, Value first) {
         if (separator == kNoSeparator || ends_expression(peek())) break;
         push(parse_expression());
     }
-    Value grouped = group_elements(pending_from(elements), separators, true);
+    Expr* grouped = group_elements(pending_from(elements), separators, true);
     pending_.resize(elements);
-    return static_cast<Expr*>(grouped);  // a lone element is followed by no closing bracket, so the caller fails
+    return grouped;
 }
 
 Value Parser::parse_indexing(Value collection) {

@@ -55,7 +55,7 @@ Value Parser::parse_atom() {
 Value Parser::parse_quoted() {
     advance();
     const Token& next = peek();
-    if (ends_expression_or_line(next) && (next.space_before || !next.is_word())) return ":"_sym;
+    if (ends_expression(next) && (next.space_before || !next.is_word())) return ":"_sym;
     if (next.space_before) fail(next, "whitespace not allowed after `:` used for quoting");
     const ContextScope scope(context_);
     context_.end_is_index = false;

@@ -44,10 +44,10 @@ void Parser::parse_block_item(BlockKind kind) {
         push(parse_name_list("public"_sym));
         return;
     }
-    const bool may_be_docstring = kind != BlockKind::Plain && at(Kind::StringOpen);
     const std::int64_t line = next_line();
     Value item = parse_statement();
-    if (may_be_docstring && (is<String>(item) || as_expr(item, "string"_sym) != nullptr) && at_documented_item()) {
+    if (kind != BlockKind::Plain && (is<String>(item) || as_expr(item, "string"_sym) != nullptr) &&
+        at_documented_item()) {
         if (kind == BlockKind::Fields) {
             push(item);
             item = parse_statement();

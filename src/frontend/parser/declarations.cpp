@@ -127,6 +127,7 @@ Value Parser::parse_name_list(Symbol* head) {
 }
 
 Value Parser::parse_imports(Symbol* head) {
+    const Token start = peek();
     const Mark first = start_with(parse_import());
     const bool is_selection = at(Kind::Colon);
     if (is_selection && as_expr(pending_.back(), "as"_sym) != nullptr) fail(peek(), "`as` before `:` in import");
@@ -135,10 +136,11 @@ Value Parser::parse_imports(Symbol* head) {
         push(parse_import());
     }
     while (accept(Kind::Comma)) push(parse_import());
+    if (at(Kind::Colon)) fail(peek(), "`:` in import must follow the first module");
     if (is_selection) return make_expr(head, {finish(":"_sym, first)});
     for (Value item : pending_from(first)) {
         if (head == "using"_sym && as_expr(item, "as"_sym) != nullptr) {
-            fail(peek(), "`using` with `as` renaming requires a `:` and context module");
+            fail(start, "`using` with `as` renaming requires a `:` and context module");
         }
     }
     return finish(head, first);

@@ -215,11 +215,11 @@ Value Parser::parse_juxtaposition() {
 bool Parser::is_juxtaposed(Value previous) const {
     const Token& next = peek();
     if (next.space_before) return false;
-    if (next.kind == Kind::At) return is_number(previous);
+    if (next.kind == Kind::At || (next.kind == Kind::End && context_.end_is_index)) return is_number(previous);
     const bool starts_factor = next.is_between(Kind::True, Kind::Var) || next.is(Kind::Radical) ||
                                next.kind == Kind::LeftParen || next.kind == Kind::CommandOpen ||
                                next.kind == Kind::StringOpen;
-    if (!starts_factor) return false;
+    if (!starts_factor || is<QuoteNode>(previous) || as_expr(previous, "$"_sym) != nullptr) return false;
     if (next.kind == Kind::StringOpen || source()[consumed() - 1] == '"') fail(next, "cannot juxtapose string literal");
     return true;
 }
@@ -248,7 +248,7 @@ Value Parser::parse_unary() {
 Value Parser::parse_signed_number() {
     const Token sign = advance();
     const Token next = token_after(peek());
-    const bool is_indexed = !next.space_before && (next.kind == Kind::LeftBracket || next.kind == Kind::LeftBrace);
+    const bool is_indexed = next.kind == Kind::LeftBracket || next.kind == Kind::LeftBrace;
     if (next.precedence == Precedence::Power || is_indexed) return make_expr("call"_sym, {symbol(sign), parse_power()});
     return parse_power_of(parse_number(sign.kind == Kind::Minus));
 }

@@ -78,6 +78,7 @@ Value Parser::parse_number(bool is_negative) {
     const Token token = advance();
     std::string digits(text(token));
     std::erase(digits, '_');
+    if (!is_ascii(digits)) digits = normalize_name(digits);  // a minus sign in the exponent
     if (token.kind == Kind::UnsignedInteger) return unsigned_number(digits);
     if (token.kind == Kind::Float) {
         const std::size_t letter = digits.starts_with("0x") ? std::string::npos : digits.find('f');
@@ -163,9 +164,10 @@ Value Parser::parse_interpolation() {
                           consumed() == source().size()};
     }
     if (start.is_name()) return symbol(advance());
+    const bool is_nested = token_after(start).kind == Kind::LeftParen;
     const Items items = parse_items(Kind::RightParen);
     if (mark() != items.first + 1 || items.has_commas || !items.sections.empty() ||
-        as_expr(pending_.back(), "generator"_sym) != nullptr) {
+        (!is_nested && as_expr(pending_.back(), "generator"_sym) != nullptr)) {
         fail(start, "invalid interpolation syntax");
     }
     Value value = finish_parenthesized(items);
