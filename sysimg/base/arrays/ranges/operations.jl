@@ -152,19 +152,27 @@ end
 -(r::StepRangeLen{T}) where {T} = StepRangeLen{T}(-r.ref, -r.step, r.len, r.offset)
 -(r::LinRange) = LinRange(-r.start, -r.stop, r.len)
 
-shift_range(r::AbstractRange, x) = StepRangeLen(first(r) + x, step(r), length(r))
-shift_range(r::LinRange, x) = LinRange(r.start + x, r.stop + x, r.len)
+# `op` is `+` or `-`.
+shift_range(r::AbstractRange, x, op = +) = StepRangeLen(op(first(r), x), step(r), length(r))
+shift_range(r::LinRange, x, op = +) = LinRange(op(r.start, x), op(r.stop, x), r.len)
 
-function shift_range(r::OrdinalRange, x)
-    start = first(r) + x
-    r isa AbstractUnitRange && return x isa Integer ? UnitRange(start, last(r) + x) : range_start_length(start, length(r))
-    return x isa Integer ? StepRange(start, step(r), last(r) + x) : range_start_step_length(start, step(r), length(r))
+function shift_range(r::OrdinalRange, x, op = +)
+    start = op(first(r), x)
+    if x isa Integer
+        return r isa AbstractUnitRange ? UnitRange(start, op(last(r), x)) : StepRange(start, step(r), op(last(r), x))
+    end
+    return r isa AbstractUnitRange ? range_start_length(start, length(r)) : range_start_step_length(start, step(r), length(r))
 end
 
-function shift_range(r::StepRangeLen{T}, x) where {T}
-    (r isa PreciseRange && !(x isa Union{IEEEFloat,BitInteger,Bool})) && return StepRangeLen(first(r) + x, step(r), r.len)
-    return StepRangeLen{typeof(first(r) + x)}(r.ref + x, r.step, r.len, r.offset)
+function shift_range(r::StepRangeLen, x, op = +)
+    start = op(first(r), x)
+    (r isa PreciseRange && !(start isa IEEEFloat)) && return StepRangeLen(start, step(r), r.len)
+    return StepRangeLen{typeof(start)}(op(r.ref, x), r.step, r.len, r.offset)
 end
+
+# `x .- r`
+reflect_range(x, r::AbstractRange) = shift_range(-r, x)
+reflect_range(x::Integer, r::OrdinalRange{<:Integer}) = StepRange(x - first(r), negate(step(r)), x - last(r))
 
 # `scale` is linear: it multiplies or divides by a constant.
 function scale_range(scale, r::AbstractRange)

@@ -1,0 +1,132 @@
+# Evaluating a lazy broadcast into a new container or an existing one.
+
+"`materialize(bc)` evaluates a lazy broadcast into a new container."
+@inline materialize(bc::Broadcasted) = copy(instantiate(bc))
+materialize(x) = x
+
+"`materialize!(dest, bc)` evaluates a lazy broadcast into `dest`."
+@inline materialize!(dest, x) = materialize!(dest, Broadcasted(identity, (broadcastable(x),)))
+@inline materialize!(dest, bc::Broadcasted) = materialize!(combine_styles(dest, bc), dest, bc)
+@inline materialize!(::BroadcastStyle, dest, bc::Broadcasted) =
+    copyto!(dest, instantiate(Broadcasted(bc.style, bc.f, bc.args, axes(dest))))
+
+const PlainStyle = Union{DefaultArrayStyle,ArrayConflict}
+
+similar(bc::Broadcasted, ::Type{T}) where {T} = similar(bc, T, axes(bc))
+similar(::Broadcasted{<:PlainStyle}, ::Type{T}, shape) where {T} = similar(T === Bool ? BitArray : Array{T}, shape)
+
+copy(bc::Broadcasted{<:AbstractArrayStyle{0}}) = _broadcast_getindex(bc, CartesianIndex())
+
+@inline function copy(bc::Broadcasted{Style{Tuple}})
+    return ntuple(i -> _broadcast_getindex(bc, i), Val(tuple_length(bc)))
+end
+
+# Found from the types, so that it is a constant. The axes were checked already.
+tuple_length(x) = x isa Tuple ? length(x) : 1
+tuple_length(bc::Broadcasted) = Base.fold_from(tuple_length, (a, b) -> a == 1 ? b : a, 1, bc.args)
+
+# Other styles may define `copyto!`, which needs a destination first: for those, inference finds the element type.
+# Otherwise the first element decides it, as in `collect`.
+@inline function copy(bc::Broadcasted)
+    bc.style isa Union{Nothing,Unknown} && throw(ArgumentError("broadcasting requires an assigned BroadcastStyle"))
+    if length(bc) == 0 || !(bc.style isa PlainStyle)
+        T = combine_eltypes(bc.f, bc.args)
+        length(bc) == 0 && return similar(bc, T)
+        isconcretetype(T) && return copyto!(similar(bc, T), bc)
+    end
+    x = _broadcast_getindex(bc, CartesianIndex(map(r -> Int(first(r)), axes(bc))))
+    dest = similar(bc, typeof(x))
+    dest[begin] = x
+    return evaluate!(dest, bc, 1, Val(true))
+end
+
+@inline copyto!(dest::AbstractArray, bc::Broadcasted) = copyto!(dest, convert(Broadcasted{Nothing}, bc))
+
+@inline function copyto!(dest::AbstractArray, bc::Broadcasted{<:AbstractArrayStyle{0}})
+    (bc.f === identity && length(bc.args) == 1 && isflat(bc)) && return fill!(dest, _broadcast_getindex(bc, CartesianIndex()))
+    return copyto!(dest, convert(Broadcasted{Nothing}, bc))
+end
+
+@inline function copyto!(dest::AbstractArray, bc::Broadcasted{Nothing})
+    axes(dest) == axes(bc) || throwdm(axes(dest), axes(bc))
+    if bc.f === identity && bc.args isa Tuple{AbstractArray} && axes(bc.args[1]) == axes(dest)
+        return copyto!(dest, bc.args[1])
+    end
+    return evaluate!(dest, broadcast_unalias(dest, bc), 0, Val(false))
+end
+
+# An argument that is the destination itself is read at each index before that index is written, so it needs no copy.
+@inline broadcast_unalias(dest, x) = dest === x ? x : unalias(dest, x)
+@inline broadcast_unalias(dest, bc::Broadcasted) =
+    Broadcasted(bc.style, bc.f, map(x -> broadcast_unalias(dest, x), bc.args), bc.axes)
+
+preprocess(dest, x) = extrude(broadcast_unalias(dest, x))
+
+# Whether every argument is a single value, or can be read with the linear indices of an array with these axes.
+has_linear_arguments(::Union{Number,AbstractChar,Ref,AbstractArray{<:Any,0}}, shape::Tuple) = true
+has_linear_arguments(t::Tuple, shape::Tuple) = length(t) == 1 || length(shape) == 1
+@inline has_linear_arguments(bc::Broadcasted, shape::Tuple) = all(x -> has_linear_arguments(x, shape), bc.args)
+
+@inline function has_linear_arguments(A, shape::Tuple)
+    return A isa AbstractArray && (ndims(A) == 1 || IndexStyle(A) isa IndexLinear) && axes(A) == shape
+end
+
+# Stores all but the first `done` elements. With `widens`, an element that does not fit moves the result to a wider array.
+@inline function evaluate!(dest, bc::Broadcasted, done::Int, widens::Val)
+    is_linear = (ndims(dest) == 1 || IndexStyle(dest) isa IndexLinear) && has_linear_arguments(bc, axes(dest))
+    return is_linear ? evaluate_linear!(dest, bc, done, widens) : evaluate_cartesian!(dest, bc, done, widens)
+end
+
+function evaluate_linear!(dest, bc::Broadcasted, done::Int, ::Val{widens}) where {widens}
+    for i in Int(firstindex(dest))+done:Int(lastindex(dest))
+        x = _broadcast_getindex(bc, i)
+        widens && !(x isa eltype(dest)) && return resume_wider(dest, bc, i - Int(firstindex(dest)), x)
+        @inbounds dest[i] = x
+    end
+    return dest
+end
+
+function evaluate_linear!(dest::BitArray, bc::Broadcasted, done::Int, ::Val{widens}) where {widens}
+    if word_function(bc.f) !== nothing && bc.args isa Tuple{BitArray,Vararg{BitArray}} && ndims(dest) > 0 &&
+       all(B -> ndims(B) == ndims(dest), bc.args)
+        return Base.map_words!(word_function(bc.f), dest, bc.args...)
+    end
+    stored = done
+    while stored < length(dest)
+        count, word = min(64 - stored & 63, length(dest) - stored), UInt64(0)
+        for bit in 0:count-1
+            x = _broadcast_getindex(bc, stored + bit + 1)
+            if widens && !(x isa Bool)
+                return resume_wider(Base.write_bits!(dest, stored + 1, count, word), bc, stored + bit, x)
+            end
+            word |= UInt64(convert(Bool, x)) << (bit & 63)
+        end
+        Base.write_bits!(dest, stored + 1, count, word)
+        stored += count
+    end
+    return dest
+end
+
+function evaluate_cartesian!(dest, bc::Broadcasted, done::Int, ::Val{widens}) where {widens}
+    source = extrude(bc)
+    top, bottom = Int(first(axes1(dest))), Int(last(axes1(dest)))
+    before = 0
+    for others in CartesianIndices(safe_tail(axes(dest)))
+        for i in top+max(0, done - before):bottom
+            index = CartesianIndex((i, others.I...))
+            x = _broadcast_getindex(source, index)
+            widens && !(x isa eltype(dest)) && return resume_wider(dest, bc, before + i - top, x)
+            @inbounds dest[index] = x
+        end
+        before += bottom - top + 1
+    end
+    return dest
+end
+
+# Goes on in an array that can also hold `x`, the element after the first `done`.
+@noinline function resume_wider(dest, bc::Broadcasted, done::Int, x)
+    wider = similar(bc, Base.promote_typejoin(eltype(dest), typeof(x)))
+    copyto!(wider, firstindex(wider), dest, firstindex(dest), done)
+    wider[firstindex(wider)+done] = x
+    return evaluate!(wider, bc, done + 1, Val(true))
+end
