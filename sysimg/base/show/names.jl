@@ -30,7 +30,7 @@ function show(io::IO, name::Symbol)
 end
 
 # Whether a module is named without a parent: `Main`, `Core`, `Base` or a package.
-is_root_module(mod::Module) = mod === Base || parentmodule(mod) === mod
+is_root_module(mod::Module) = mod === Base || parentmodule(mod) === mod || parentmodule(mod) === LIBRARY_PARENT
 
 function show(io::IO, mod::Module)
     is_root_module(mod) || (show(io, parentmodule(mod)); print(io, '.'))

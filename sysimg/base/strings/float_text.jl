@@ -22,7 +22,7 @@ string(x::MachineFloat) = float_string(x, false)
 
 # The text of `x` as C's `printf` writes it for the conversion `e`, `f`, `g` or `a`. A negative `precision` asks for
 # the fewest digits that read back as `x`.
-function format_float(x::Float64, conversion::Char, precision::Int)
+function format_float(x::MachineFloat, conversion::Char, precision::Int)
     bytes = Vector{UInt8}(undef, max(precision, 0) + 330)
     size = ccall(:juliet_format_float_precision, Int, (Ptr{UInt8}, Int, Float64, UInt8, Int),
                  bytes, length(bytes), x, first_byte(conversion), precision)

@@ -1,0 +1,24 @@
+# The standard libraries, and finding the module that `using Name` means.
+
+# Each is evaluated while the system image is built, and is unseen until a program asks for it.
+const STANDARD_LIBRARIES = Module[]
+
+standard_libraries() = STANDARD_LIBRARIES
+
+# Holds the libraries, so that their names are bound neither in `Main` nor in `Base`.
+const LIBRARY_PARENT = Module(:__toplevel__)
+
+function load_standard_library(name::Symbol)
+    path = string("../stdlib/", name, "/src/", name, ".jl")
+    include_library_file(LIBRARY_PARENT, path)
+    push!(STANDARD_LIBRARIES, invokelatest(getglobal, LIBRARY_PARENT, name))
+    return nothing
+end
+
+function require(into::Module, name::Symbol)
+    for mod in (Main, Base, Core, STANDARD_LIBRARIES...)
+        nameof(mod) === name && return mod
+    end
+    nearest = nearest_spelling(String(name), String[String(nameof(library)) for library in STANDARD_LIBRARIES])
+    throw(ArgumentError("Package $name not found in current path." * (nearest === nothing ? "" : " Did you mean $nearest?")))
+end
