@@ -39,7 +39,9 @@ digits(::Type{T}, n::Integer; base::Integer = 10, pad::Integer = 1) where {T<:In
     digits!(Vector{T}(undef, ndigits(n; base, pad)), n; base)
 
 "`digits!(vector, n; base = 10)` fills `vector` with the digits of `n`, least significant first."
-function digits!(out::AbstractVector{T}, n::Integer; base::Integer = 10) where {T<:Integer}
+digits!(out::AbstractVector{<:Integer}, n::Integer; base::Integer = 10) = peel_digits!(out, n, base)
+
+function peel_digits!(out::AbstractVector{T}, n::Integer, base::Integer) where {T}
     abs(base) >= 2 || throw_domain_error(base, "base must be ≥ 2 or ≤ -2")
     hastypemax(T) && abs(base) - 1 > typemax(T) && throw_argument_error("type ", T, " too small for base ", base)
     if base > 0
