@@ -52,6 +52,21 @@ _typeof_captured_variable(x) = isa(x, Type) ? (has_free_typevars(x) ? typeof(x) 
 
 eval(mod::Module, expression) = (@_meta nospecialize; _eval(mod, expression))
 
+# The `eval` and the `include` of a module. `Base` makes the second callable.
+struct EvalInto <: Function
+    m::Module
+    EvalInto(m::Module) = new(m)
+end
+(into::EvalInto)(expression) = (@_meta nospecialize; _eval(into.m, expression))
+
+struct IncludeInto <: Function
+    m::Module
+    IncludeInto(m::Module) = new(m)
+end
+
+# The finalizer of a `Memory` that owns bytes from `malloc`.
+_free_memory(memory::GenericMemory) = ccall(:free, Nothing, (Ptr{Nothing},), memory.ptr)
+
 const Cvoid = Nothing
 const NTuple{N,T} = Tuple{Vararg{T,N}}
 const AtomicMemory{T} = GenericMemory{:atomic,T,CPU}

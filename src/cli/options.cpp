@@ -1,0 +1,108 @@
+#include "cli/options.h"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+namespace juliet {
+
+const char* const kUsage = R"(Usage: juliet [options] [--] [program.jl] [arguments...]
+
+With no program and no expression, the program is read from standard input.
+
+  -e, --eval EXPR          evaluate EXPR
+  -E, --print EXPR         evaluate EXPR and show its value
+  -L, --load FILE          load FILE first
+      --startup-file=no    accepted for compatibility
+      --tier=TIER          run all code outside the system image in one tier: interpret, baseline or llvm
+      --trace-compile=OUT  list what is compiled, with tier and time, on stderr or in a file
+  -C, --cpu-target NAME    generate code for this processor
+      --gc-stress=N        collect every N allocations, and verify the heap
+  -v, --version            print the version
+  -h, --help               print this text
+)";
+
+namespace {
+
+struct RuntimeOption {
+    std::string_view name;
+    char letter;
+    bool (*set)(Options& options, const char* value);  // false if the value is invalid
+    const char* expected;
+};
+
+bool set_tier(Options& options, const char* value) {
+    const std::string_view name = value;
+    if (name == "interpret") options.engine.tier = TierChoice::Interpret;
+    if (name == "baseline") options.engine.tier = TierChoice::Baseline;
+    if (name == "llvm") options.engine.tier = TierChoice::Llvm;
+    return name == "interpret" || name == "baseline" || name == "llvm";
+}
+
+bool set_gc_stress(Options& options, const char* value) {
+    const std::string_view text = value;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), options.gc_stress);
+    return error == std::errc() && end == text.end() && options.gc_stress > 0;
+}
+
+template <const char* EngineOptions::* Member>
+bool set_engine_text(Options& options, const char* value) {
+    options.engine.*Member = value;
+    return *value != '\0';
+}
+
+constexpr RuntimeOption kRuntimeOptions[] = {
+    {"--tier", 0, set_tier, "interpret, baseline or llvm"},
+    {"--gc-stress", 0, set_gc_stress, "a positive number of allocations"},
+    {"--trace-compile", 0, set_engine_text<&EngineOptions::trace_compile>, "stderr or a file name"},
+    {"--cpu-target", 'C', set_engine_text<&EngineOptions::cpu_target>, "the name of a processor"},
+};
+
+// The library's options whose value is the next word, which must not be taken for the program's name.
+constexpr std::string_view kLibraryOptionsWithValues[] = {"-e", "--eval", "-E", "--print",
+                                                          "-L", "--load", "-t", "--threads"};
+
+const RuntimeOption* runtime_option(std::string_view word) {
+    for (const RuntimeOption& option : kRuntimeOptions) {
+        if (word.substr(0, word.find('=')) == option.name || word[1] == option.letter) return &option;
+    }
+    return nullptr;
+}
+
+// The value in `--name=value` or `-Xvalue`; null if it is the next word.
+const char* attached_value(std::string_view word) {
+    const size_t start = word[1] == '-' ? word.find('=') + 1 : (word.size() > 2 ? 2 : 0);
+    return start == 0 ? nullptr : word.data() + start;
+}
+
+}  // namespace
+
+Options parse_options(int argc, char** argv) {
+    Options options;
+    int i = 1;
+    for (; i < argc && options.error.empty(); ++i) {
+        const std::string_view word = argv[i];
+        if (word.size() < 2 || word[0] != '-' || word == "--") break;
+        if (word == "-h" || word == "--help") {
+            options.shows_help = true;
+        } else if (word == "-v" || word == "--version") {
+            options.shows_version = true;
+        } else if (const RuntimeOption* option = runtime_option(word)) {
+            const char* value = attached_value(word);
+            if (value == nullptr) value = i + 1 < argc ? argv[++i] : "";
+            if (!option->set(options, value)) {
+                options.error = std::string(option->name) + " needs " + option->expected + ", not \"" + value + "\"";
+            }
+        } else {
+            options.remaining.push_back(argv[i]);
+            const auto* end = std::end(kLibraryOptionsWithValues);
+            if (std::find(std::begin(kLibraryOptionsWithValues), end, word) != end && i + 1 < argc) {
+                options.remaining.push_back(argv[++i]);
+            }
+        }
+    }
+    options.remaining.insert(options.remaining.end(), argv + std::min(i, argc), argv + argc);
+    return options;
+}
+
+}  // namespace juliet

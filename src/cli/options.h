@@ -1,0 +1,25 @@
+// The command-line options that the runtime needs before any Julia code runs. `Base._start` reads the others.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "jitlayers/engine.h"
+
+namespace juliet {
+
+struct Options {
+    EngineOptions engine;
+    uint64_t gc_stress = 0;
+    bool shows_help = false;
+    bool shows_version = false;
+    std::vector<const char*> remaining;
+    std::string error;  // empty if the options are valid
+};
+
+Options parse_options(int argc, char** argv);
+
+extern const char* const kUsage;
+
+}  // namespace juliet

@@ -1,0 +1,63 @@
+// What the `juliet` program does. It is part of the library, so that the program itself is only a call.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "api/startup.h"
+#include "cli/options.h"
+#include "interpreter/top_level.h"
+#include "runtime/method.h"
+
+namespace juliet {
+namespace {
+
+constexpr const char* kVersion = "juliet version 0.1.0 (Julia 1.12)";
+
+// Interpreted frames are several times the size of compiled ones, and recursion that works in compiled code should
+// work before it is compiled. The first thread's stack grows on demand up to this limit.
+void enlarge_stack() {
+    constexpr rlim_t kWantedStack = rlim_t{64} << 20;
+    rlimit limit{};
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= kWantedStack) return;
+    limit.rlim_cur = std::min(kWantedStack, limit.rlim_max);
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
+int run_client(const Options& options) {
+    gc::Vector<Value> arguments;
+    for (const char* word : options.remaining) arguments.push_back(make_string(word));
+    try {
+        Value start = read_global(binding_of(core.base_module, "_start"_sym), kLastWorld);
+        Value status = apply_latest({start, make_vector(core.string_type, arguments)});
+        return is_int(status) ? static_cast<int>(unbox<int64_t>(status)) : 1;
+    } catch (const JuliaException&) {
+        const gc::Vector<Value>& exceptions = current_task()->exceptions;
+        for (size_t i = 0; i < exceptions.size(); i += 2) {
+            std::fputs("ERROR: ", stderr);
+            report_raw_exception(exceptions[i], exceptions[i + 1]);
+        }
+        return 1;
+    }
+}
+
+}  // namespace
+
+extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int argc, char** argv) {
+    const Options options = parse_options(argc, argv);
+    if (!options.error.empty()) {
+        std::fprintf(stderr, "ERROR: %s\n", options.error.c_str());
+        return 1;
+    }
+    if (options.shows_help) return std::fputs(kUsage, stdout) < 0 ? 1 : 0;
+    if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
+
+    enlarge_stack();
+    std::signal(SIGPIPE, SIG_IGN);  // a write to a closed pipe is then an error that Julia code sees
+    if (!start_runtime()) return 1;
+    start_compiling(options.engine);
+    return run_client(options);
+}
+
+}  // namespace juliet

@@ -1,0 +1,17 @@
+// What reflection and `invoke` share with dispatch.
+#pragma once
+
+#include "runtime/method.h"
+
+namespace juliet {
+
+// The types by which a call is dispatched: `Type{T}` for an argument that is a type `T`.
+SimpleVector* dispatch_types(Values call);
+
+// The most specific of the methods that accept every call of `signature`; null if there is none, or several.
+Method* covering_method(Value signature, World world);
+
+// The methods that a call of `signature` may reach, most specific first.
+gc::Vector<Method*> intersecting_methods(Value signature, World world);
+
+}  // namespace juliet

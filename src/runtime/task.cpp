@@ -1,0 +1,74 @@
+#include "runtime/task.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/errors.h"
+
+extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace juliet {
+namespace {
+
+thread_local TaskState* running_task = nullptr;
+
+// Left below the limit, for foreign calls and for throwing the overflow itself.
+constexpr size_t kStackReserve = size_t{256} << 10;
+constexpr size_t kLargestStack = size_t{256} << 20;
+
+// The process's first thread is asked through `getrlimit`, since `pthread_getattr_np` would read /proc for it.
+void find_stack_bounds(gc::Stack& stack) {
+    size_t size = 0;
+    if (gettid() == getpid()) {
+        rlimit limit{};
+        getrlimit(RLIMIT_STACK, &limit);
+        stack.top = reinterpret_cast<uintptr_t>(__libc_stack_end);
+        size = std::min<size_t>(limit.rlim_cur, kLargestStack);
+        size -= size / 16;  // the arguments and the environment count against the limit
+    } else {
+        pthread_attr_t attributes;
+        void* lowest = nullptr;
+        pthread_getattr_np(pthread_self(), &attributes);
+        pthread_attr_getstack(&attributes, &lowest, &size);
+        pthread_attr_destroy(&attributes);
+        stack.top = reinterpret_cast<uintptr_t>(lowest) + size;
+    }
+    stack.overflow_limit = stack.top - size + std::min(kStackReserve, size / 4);
+    stack.limit = stack.overflow_limit;
+}
+
+}  // namespace
+
+__attribute__((noinline)) TaskState* current_task() { return running_task; }
+__attribute__((noinline)) void set_current_task(TaskState* task) { running_task = task; }
+
+TaskState* adopt_thread() {
+    auto* task = new (gc::allocate_scanned(sizeof(TaskState))) TaskState();
+    find_stack_bounds(task->stack);
+    gc::attach_thread(task->stack);
+    set_current_task(task);
+    return task;
+}
+
+void poll_slow(TaskState* task, uintptr_t stack_pointer, bool /*in_julia_code*/) {
+    gc::safepoint(task->stack);
+    if (stack_pointer < task->stack.overflow_limit) throw_core("StackOverflowError"_sym);
+}
+
+void RuntimeLock::lock() {
+    if (!mutex_.try_lock()) {
+        const gc::BlockingRegion blocked;
+        mutex_.lock();
+    }
+    ++current_task()->locks_held;
+}
+
+void RuntimeLock::unlock() {
+    --current_task()->locks_held;
+    mutex_.unlock();
+}
+
+}  // namespace juliet
