@@ -17,6 +17,7 @@ using syntax::Kind;
 
 // Leaves what was parsed before an error in `tree`.
 void parse_by_rule(syntax::Parser& parser, ParseRule rule, Value& tree) {
+    const int64_t first_line = parser.line_at(parser.consumed());
     parser.skip_newlines();
     if (rule == ParseRule::All) {
         Expr* statements = make_expr("toplevel"_sym);
@@ -27,6 +28,7 @@ void parse_by_rule(syntax::Parser& parser, ParseRule rule, Value& tree) {
             statements->push(line);
             statements->push(statement);
         }
+        if (statements->size() == 0) statements->push(parser.line_node(first_line));
         parser.advance();
     } else if (rule == ParseRule::Atom) {
         tree = parser.parse_atom();
