@@ -1,6 +1,12 @@
 # Arithmetic on whole arrays that works element by element.
 
-export conj!, clamp!
+export conj!, kron, kron!
+
+"`kron(A, B)` is the Kronecker product: a block `A[i, j] * B` for each element of `A`."
+function kron end
+
+"`kron!(C, A, B)` stores `kron(A, B)` in `C`."
+function kron! end
 
 # Like `broadcast`, except that an array of no dimensions stays an array.
 @inline function broadcast_preserving_zero_d(f::F, arguments...) where {F}
@@ -21,12 +27,11 @@ for op in (:+, :-)
 end
 
 +(A::AbstractArray{<:Number}) = A
-*(A::AbstractArray{<:Number,2}) = A
+*(A::AbstractMatrix) = A
 *(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(*, x, A)
 *(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(*, A, x)
 /(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(/, A, x)
 \(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(\, x, A)
-//(A::AbstractArray, x::Number) = A .// x
 
 conj(A::AbstractArray{<:Real}) = A
 real(A::AbstractArray{<:Real}) = A
@@ -43,9 +48,6 @@ big(r::AbstractRange{<:Real}) = map(big(eltype(r)), r)
 
 "`conj!(A)` replaces each element of `A` with its complex conjugate."
 conj!(A::AbstractArray) = eltype(A) <: Real ? A : map!(conj, A, A)
-
-"`clamp!(A, low, high)` moves each element of `A` into the interval from `low` to `high`."
-clamp!(A::AbstractArray, low, high) = map!(x -> clamp(x, low, high), A, A)
 
 function zero(A::AbstractArray{T}) where {T}
     T <: Union{Number,Missing} && T !== Missing && return fill!(similar(A, typeof(zero(T))), zero(T))

@@ -101,8 +101,6 @@ end
     throw(DimensionMismatch("tried to assign $(dims2string(size(values))) array to $(dims2string(lengths)) destination"))
 end
 
-dims2string(dims) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "$(dims[1])-element" : join(dims, '×')
-
 get(A::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, A, i) ? A[i] : default
 get(A::AbstractArray, I::Tuple{Vararg{Integer}}, default) = checkbounds(Bool, A, I...) ? A[I...] : default
 get(default::Callable, A::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, A, i) ? A[i] : default()

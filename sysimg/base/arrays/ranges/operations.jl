@@ -115,10 +115,6 @@ end
 diff(r::OrdinalRange; dims::Integer = 1) =
     dims == 1 ? fill(last(r) - last(r) + step(r), max(length(r) - 1, 0)) : throw_bad_diff_dimension(dims, 1)
 
-mod(i::Integer, r::OneTo) = mod1(i, last(r))
-mod(i::Integer, r::AbstractUnitRange{<:Integer}) = mod(i - first(r), length(r)) + first(r)
-clamp(x::Integer, r::AbstractUnitRange{<:Integer}) = clamp(x, first(r), last(r))
-
 issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
     isempty(a) || (first(b) <= first(a) && last(a) <= last(b))
 
