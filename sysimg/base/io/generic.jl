@@ -1,8 +1,7 @@
 # The interface of streams, and writing to any stream that can write one byte.
 
 export write, unsafe_write, flush, close, closewrite, isopen, isreadable, iswritable, isreadonly, eof, bytesavailable,
-       readavailable, position, seek, seekstart, seekend, skip, mark, unmark, reset, ismarked, lock, unlock, devnull,
-       hton, ntoh, htol, ltoh, ENDIAN_BOM
+       readavailable, position, seek, seekstart, seekend, skip, mark, unmark, reset, ismarked, lock, unlock, devnull
 public AbstractPipe
 
 "`close(stream)`: flush a stream and release what it holds."
@@ -61,17 +60,6 @@ function reset(io::IO)
     io.mark = -1
     return target
 end
-
-"`ENDIAN_BOM`: `0x04030201` on a little-endian machine, which is all that Juliet runs on."
-const ENDIAN_BOM = 0x04030201
-"`hton(x)`: `x` with its bytes in network (big-endian) order."
-hton(x) = bswap(x)
-"`ntoh(x)`: `x`, given in network (big-endian) order, in this machine's order."
-ntoh(x) = bswap(x)
-"`htol(x)`: `x` with its bytes in little-endian order."
-htol(x) = x
-"`ltoh(x)`: `x`, given in little-endian order, in this machine's order."
-ltoh(x) = x
 
 const MachineNumber = Union{MachineInteger,MachineFloat}
 

@@ -16,7 +16,6 @@ end
 summary(io::IO, set::AbstractSet) = (showarg(io, set, true); print(io, " with ", counted(length(set), "element", "elements")))
 summary(io::IO, items::Union{KeySet,ValueIterator}) = (print(io, nameof(typeof(items)), " for a "); summary(io, items.dict))
 
-dims2string(dims) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "$(dims[1])-element" : join(dims, '×')
 inds2string(indices) = join((r isa Union{Slice,IdentityUnitRange} ? r.indices : r for r in indices), '×')
 
 function summary(io::IO, items::AbstractArray)

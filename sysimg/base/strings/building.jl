@@ -43,7 +43,7 @@ function store_text(p::Ptr{UInt8}, n::Int)
     return p + size
 end
 
-function concatenate(pieces::Tuple)
+function join_pieces(pieces::Tuple)
     size = 0
     @foreach_argument piece pieces (size += text_size(piece)::Int)
     s = Core._string_new(size)
@@ -63,8 +63,8 @@ end
 string() = ""
 string(s::AbstractString) = s
 string(s::Symbol) = String(s)
-string(c::Char) = concatenate((c,))
-string(a::StringPiece, b::StringPiece, rest::StringPiece...) = concatenate((a, b, rest...))
+string(c::Char) = join_pieces((c,))
+string(a::StringPiece, b::StringPiece, rest::StringPiece...) = join_pieces((a, b, rest...))
 string(values...) = print_to_string(values...)
 
 *(s::Union{AbstractChar,AbstractString}, rest::Union{AbstractChar,AbstractString}...) = string(s, rest...)

@@ -89,7 +89,6 @@ ndims(::Union{AbstractChar,Type{<:AbstractChar}}) = 0
 length(::AbstractChar) = 1
 firstindex(::AbstractChar) = 1
 lastindex(::AbstractChar) = 1
-IteratorSize(::Type{<:AbstractChar}) = HasShape{0}()
 eltype(::Type{T}) where {T<:AbstractChar} = T
 getindex(c::AbstractChar, indices::Integer...) = all(isone, indices) ? c : throw(BoundsError())
 first(c::AbstractChar) = c

@@ -1,7 +1,7 @@
 # Replacing occurrences of patterns in a string.
 
 # A pattern that must remember more about a match than its span gets the room for that here.
-begin_search(pattern, replacement) = searchable(pattern)
+begin_search(pattern, replacement) = as_search_pattern(pattern)
 
 print_replacement(io::IO, replacement, s::DenseString, start::Int, stop::Int, searcher) = print(io, replacement)
 print_replacement(io::IO, f::Function, s::DenseString, start::Int, stop::Int, searcher) =

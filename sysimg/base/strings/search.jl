@@ -210,6 +210,6 @@ end
 end
 
 # Collections of characters are searched for as predicates.
-searchable(pattern) = pattern
-searchable(c::AbstractChar) = c
-searchable(chars::Chars) = in(chars)
+as_search_pattern(pattern) = pattern
+as_search_pattern(c::AbstractChar) = c
+as_search_pattern(chars::Chars) = in(chars)

@@ -60,13 +60,13 @@ end
 
 "`eachsplit(s[, delimiter]; limit = 0, keepempty)`: iterate over the fields that `split` would return."
 eachsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true) =
-    SplitIterator(s, searchable(delimiter), Int(limit), keepempty)
+    SplitIterator(s, as_search_pattern(delimiter), Int(limit), keepempty)
 eachsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) =
     SplitIterator(s, isspace, Int(limit), keepempty)
 
 "`eachrsplit(s[, delimiter]; limit = 0, keepempty)`: iterate over the fields of `s`, last first."
 eachrsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true) =
-    RSplitIterator(s, searchable(delimiter), Int(limit), keepempty)
+    RSplitIterator(s, as_search_pattern(delimiter), Int(limit), keepempty)
 eachrsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) =
     RSplitIterator(s, isspace, Int(limit), keepempty)
 
@@ -80,7 +80,7 @@ end
 
 "`split(s[, delimiter]; limit = 0, keepempty)`: the substrings between delimiters, by default between runs of space."
 split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true) =
-    collect_fields(SplitIterator(s, searchable(delimiter), Int(limit), keepempty))
+    collect_fields(SplitIterator(s, as_search_pattern(delimiter), Int(limit), keepempty))
 split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) =
     collect_fields(SplitIterator(s, isspace, Int(limit), keepempty))
 

@@ -29,7 +29,7 @@ struct GroupSearcher{P}
 end
 
 begin_search(pattern, ::SubstitutionString) =
-    GroupSearcher(searchable(pattern), zeros(Int, pattern isa Regex ? 2 * compile(pattern).group_count + 2 : 2),
+    GroupSearcher(as_search_pattern(pattern), zeros(Int, pattern isa Regex ? 2 * compile(pattern).group_count + 2 : 2),
                   String[], Int[])
 
 function next_span(searcher::GroupSearcher, s::AbstractString, from::Int)
