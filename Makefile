@@ -1,6 +1,9 @@
 # `make` builds Juliet under build/. See the README for the other targets, and Make.inc for settings.
 include Make.inc
-MAKEFLAGS += -j$(JOBS) --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 
@@ -55,6 +58,39 @@ $(SYSIMG):
 $(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp $(RUNTIME_SOURCES)) | $(SYSIMG)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(RUNTIME_LIBS) -lgtest -o $@
+
+# These three install what is missing first. They then start make again, since its settings ask LLVM's tools.
+.PHONY: run test lint run-tests run-lint format
+PROGRAM ?= examples/julia_set.jl
+run:
+	@contrib/setup.sh
+	@$(MAKE) all
+	$(JULIET) $(PROGRAM)
+
+test lint:
+	@contrib/setup.sh
+	@$(MAKE) run-$(@:test=tests)
+
+UNIT_TESTS := $(patsubst test/unit/%.cpp,$(BUILD)/bin/%,$(filter %_test.cpp,$(UNIT_SOURCES)))
+EVERY_TIER := test/conformance/core test/cases
+run-tests: all $(UNIT_TESTS)
+	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) test/scripts test/conformance test/cases \
+	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
+	    with:--gc-stress=10000 test/conformance/core
+
+CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
+run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS))
+	@contrib/check_layers.py
+	@$(CLANG_FORMAT) --dry-run --Werror $(CXX_FILES)
+
+# Building the object is the type check, and tells when a header has changed.
+$(BUILD)/tidy/%.ok: %.cpp $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@$(CLANG_TIDY) --quiet $< -- $(JULIET_CXXFLAGS) $(LLVM_CXXFLAGS) 2> $@.log || { cat $@.log; false; }
+	@touch $@
+
+format:
+	$(CLANG_FORMAT) -i $(CXX_FILES)
 
 clean:
 	rm -rf build

@@ -2,7 +2,6 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 
 #include "api/startup.h"
@@ -54,7 +53,6 @@ extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int arg
     if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
 
     enlarge_stack();
-    std::signal(SIGPIPE, SIG_IGN);  // a write to a closed pipe is then an error that Julia code sees
     if (!start_runtime()) return 1;
     start_compiling(options.engine);
     return run_client(options);

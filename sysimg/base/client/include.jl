@@ -65,3 +65,7 @@ macro __DIR__()
     directory = dirname(String(__source__.file))
     return isempty(directory) ? pwd() : abspath(directory)
 end
+
+const IncludeInto = Core.IncludeInto
+(into::IncludeInto)(path::AbstractString) = include(into.m, path)
+(into::IncludeInto)(transform::Function, path::AbstractString) = include(transform, into.m, path)
