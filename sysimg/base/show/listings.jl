@@ -53,7 +53,7 @@ function show_listing(io::IO, items, label::String)
         text = sprint(show, item; context = inner)
         print(io, "\n  ", is_limited(io) ? fit_on_line(text, width - 2) : text)
     end
-    length(items) > count && print(io, "\n  ⋮")
+    length(items) > count && print(io, isempty(label) ? "\n  ⋮ " : "\n  ⋮")
     return
 end
 

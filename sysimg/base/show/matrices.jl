@@ -91,8 +91,10 @@ function print_cells(io::IO, columns::Vector{Column}, row::Int, separator::Strin
     @nospecialize
     for (k, column) in enumerate(columns)
         cell = row > 0 ? column.cells[row] : mod(k - first_dotted, 5) == 0 ? Cell(dots, textwidth(dots), 0) : Cell("", 0, 0)
-        print(io, k > 1 ? separator : "", ' '^max(column.left - cell.left, 0), cell.text)
-        ends_line && k == length(columns) && (row > 0 || !isempty(cell.text)) || print(io, ' '^(column.right - cell.right))
+        is_last = ends_line && k == length(columns)
+        print(io, k > 1 ? separator : "")
+        is_last && isempty(cell.text) || print(io, ' '^max(column.left - cell.left, 0), cell.text)
+        is_last || print(io, ' '^(column.right - cell.right))
     end
 end
 

@@ -23,7 +23,7 @@ end
 
 function show(io::IO, q::Rational)
     show(io, numerator(q))
-    isone(denominator(q)) && type_is_known(io, typeof(q)) && is_compact(io) && return
+    isone(denominator(q)) && type_is_known(io, typeof(q)) && return
     print(io, "//")
     show(io, denominator(q))
 end
@@ -35,7 +35,7 @@ function show(io::IO, z::Complex)
     sign = startswith(imaginary, '-') ? '-' : '+'
     show(io, real(z))
     print(io, is_compact(io) ? sign : " $sign ", chopprefix(imaginary, "-"))
-    juxtaposes = imag(z) isa Signed || (imag(z) isa AbstractFloat && isfinite(imag(z)))
+    juxtaposes = imag(z) isa Integer || (imag(z) isa AbstractFloat && isfinite(imag(z)))
     print(io, juxtaposes ? "im" : "*im")
 end
 

@@ -52,7 +52,7 @@ end
 write_integer(io::IO, spec::Spec, x::Rational) = write_integer(io, spec, Integer(x))
 write_integer(io::IO, spec::Spec, c::AbstractChar) = write_integer(io, spec, Int(c))
 write_integer(io::IO, spec::Spec, x) =
-    write_float(io, Spec('f', spec.leftalign, spec.plus, spec.space, spec.zero, false, spec.width, 0), tofloat(x))
+    write_float(io, Spec('f', spec.leftalign, spec.plus, spec.space, spec.zero, spec.hash, spec.width, 0), tofloat(x))
 
 # Other number types extend this to choose the floating-point type through which they are printed.
 tofloat(x) = Float64(x)
