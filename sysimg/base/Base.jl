@@ -31,6 +31,11 @@ include("collections/collections.jl")
 include("strings/strings.jl")
 include("io/io.jl")
 include("show/show.jl")
+include("language/language.jl")
+include("bignum/bignum.jl")
 include("client/client.jl")
+
+# From here on docstrings may be computed, and may be looked up.
+Core._doc_expander.contents = Docs.expand
 
 end

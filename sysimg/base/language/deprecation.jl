@@ -1,0 +1,26 @@
+# Keeping old names working. Warnings about them are off, as they are by default in Julia.
+
+export @deprecate
+public depwarn
+
+"`depwarn(message, name; force = false)` reports the use of something deprecated, if `force` is set."
+function depwarn(message, name::Symbol; force::Bool = false)
+    force && println(stderr, "┌ Warning: ", message, "\n└ in ", name)
+    return nothing
+end
+
+"`@deprecate old new [export_old = true]` defines the function or call `old` to do what `new` does."
+macro deprecate(old, new, export_old = true)
+    exported = isexpr(export_old, :(=)) ? export_old.args[2] : export_old
+    is_call = is_signature(old)
+    definition = is_call ? :($old = $new) : :($old(arguments...; keywords...) = $new(arguments...; keywords...))
+    name = old
+    while isexpr(name, (:where, :call, :(::), :curly))
+        name = name.args[1]
+    end
+    return esc(Expr(:toplevel, exported === true && name isa Symbol ? Expr(:export, name) : nothing, definition))
+end
+
+macro deprecate_binding(old::Symbol, new, export_old = true, rest...)
+    return esc(Expr(:toplevel, export_old === true ? Expr(:export, old) : nothing, :(const $old = $new)))
+end

@@ -1,0 +1,105 @@
+# Finding the methods of a function.
+
+export methods, hasmethod, which, functionloc, precompile
+public return_types, infer_return_type
+
+# The result of `methods`.
+struct MethodList <: AbstractVector{Method}
+    ms::Vector{Method}
+    f::Any
+end
+size(list::MethodList) = size(list.ms)
+getindex(list::MethodList, i::Int) = list.ms[i]
+
+"`methods(f[, types][, modules])` lists the methods of `f`, or those that may match the types or are from the modules."
+function methods(@nospecialize(f), @nospecialize(types), modules::Union{Module,AbstractArray{Module},Tuple{Vararg{Module}},Nothing})
+    found = methods_matching(signature_type(f, types))
+    modules === nothing || filter!(method -> method.module in (modules isa Module ? (modules,) : modules), found)
+    return MethodList(found, f)
+end
+methods(@nospecialize(f), @nospecialize(types = Tuple)) = methods(f, types, nothing)
+methods(@nospecialize(f), modules::Union{Module,AbstractArray{Module}}) = methods(f, Tuple, modules)
+
+function show(io::IO, list::MethodList)
+    f, count = list.f, length(list)
+    print(io, "# ", count, count == 1 ? " method" : " methods", " for ")
+    if f isa Type
+        print(io, "type constructor")
+    elseif f isa Function && issingletontype(typeof(f))
+        print(io, startswith(String(nameof(f)), '@') ? "macro" : "generic function", " \"", nameof(f), "\" from ", parentmodule(f))
+    else
+        print(io, "callable object")
+    end
+    count > 0 && print(io, ':')
+    for (number, method) in enumerate(list)
+        print(io, "\n ", lpad("[$number] ", ndigits(count) + 3))
+        show(io, MIME("text/plain"), method)
+    end
+end
+show(io::IO, ::MIME{Symbol("text/plain")}, list::MethodList) = show(io, list)
+
+covering_method(@nospecialize(signature)) = ccall(:juliet_which, Any, (Any,), signature)::Union{Method,Nothing}
+
+"`hasmethod(f, types[, keywords])` says whether one method of `f` accepts all such arguments, and those keywords."
+hasmethod(@nospecialize(f), @nospecialize(types); world = nothing) = covering_method(signature_type(f, types)) !== nothing
+
+function hasmethod(@nospecialize(f), @nospecialize(types), keywords::Tuple{Vararg{Symbol}}; world = nothing)
+    method = covering_method(signature_type(f, types))
+    method === nothing && return false
+    accepted = kwarg_decl(method)
+    return any(name -> endswith(String(name), "..."), accepted) || issubset(keywords, accepted)
+end
+
+kwarg_decl(method::Method) = Symbol[method.keyword_names...]
+method_argnames(method::Method) = Symbol[method.argument_names...]
+
+"`which(f, types)` is the method that a call with such arguments runs; `which(mod, name)` is the module that owns a name."
+function which(@nospecialize(f), @nospecialize(types))
+    method = covering_method(signature_type(f, types))
+    method === nothing || return method
+    shown = sprint(showerror, MethodError(f, to_tuple_type(types)))
+    error("Calling invoke(f, t, args...) would throw:\n", shown)
+end
+which(@nospecialize(signature::Type{<:Tuple})) = @something covering_method(signature) error("no unique matching method found for the specified argument types")
+
+"`functionloc(f[, types])` and `functionloc(method)` give the file and line of a definition."
+functionloc(method::Method) = (String(method.file), method.line)
+functionloc(@nospecialize(f), @nospecialize(types)) = functionloc(which(f, types))
+function functionloc(@nospecialize(f))
+    found = methods(f)
+    isempty(found) && error(f isa Function ? "function has no definitions" : "object is not callable")
+    length(found) > 1 && error("function has multiple methods; please specify a type signature")
+    return functionloc(found[1])
+end
+
+parentmodule(@nospecialize(f), @nospecialize(types)) = first(methods(f, types)).module
+
+default_tt(@nospecialize(f)) = (found = methods(f); length(found) == 1 ? tuple_type_tail(found[1].sig) : Tuple)
+
+"`return_types(f, types)` lists what inference finds for each method of `f` that may match."
+function return_types(@nospecialize(f), @nospecialize(types = default_tt(f)))
+    signature = signature_type(f, types)
+    f isa Core.Builtin && return Any[Core._return_type(signature)]
+    return Any[Core._return_type(typeintersect(signature, method.sig)) for method in methods_matching(signature)]
+end
+
+"`infer_return_type(f, types)` is the type that inference finds for such a call."
+infer_return_type(@nospecialize(f), @nospecialize(types = default_tt(f))) = Core._return_type(signature_type(f, types))
+
+"`precompile(f, types)` infers a call ahead of its first use, and says whether it has a method."
+precompile(@nospecialize(f), @nospecialize(types::Tuple)) = precompile(signature_type(f, types))
+function precompile(@nospecialize(signature::Type))
+    covering_method(signature) === nothing && return false
+    Core._return_type(signature)
+    return true
+end
+
+const invoke_in_world = Core.invoke_in_world
+const compilerbarrier = Core.compilerbarrier
+const donotdelete = Core.donotdelete
+
+# Packages ask `Core.Compiler.return_type` for what `promote_op` gives.
+Core.eval(Core, :(baremodule Compiler
+    return_type(signature::Type{<:Tuple}) = Core._return_type(signature)
+    return_type(f, types::Type) = $_return_type(f, types)
+end))
