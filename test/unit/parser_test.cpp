@@ -50,6 +50,7 @@ TEST(Parser, OperatorsBindAndGroup) {
         {"a ? b : c ? (1:2) : e", "(if a b (if c (call : 1 2) e))"},
         {"a, b = c .+= d", "(= (tuple a b) (.+= c d))"},
         {"a ⊕₁ √b'", "(call ⊕₁ a (call √ (' b)))"},
+        {"2x = 1", "(= (call * 2 x) 1)"},
         {"-(a, b)^2", "(call ^ (call - a b) 2)"},
         {"x::T where {T <: A, S}", "(:: x (where T (<: T A) S))"},
         {"f(.+, :, :(=))", "(call f (. +) : :=)"},
@@ -150,6 +151,14 @@ TEST(Parser, TellsIncompleteInputFromWrongInput) {
          {"1 +* 2", "f(x))", "a b", "end", "'ab'", "\"\\q\"", "1e400", "f (x)", "[a b;; c]", "\xff"}) {
         const ParseResult result = parse_text(source);
         EXPECT_FALSE(result.error.empty() || result.incomplete) << source;
+    }
+}
+
+TEST(Parser, AbsurdNestingIsAStackOverflowError) {
+    for (const char* opening : {"(", "[", "!", "x = ", "$", "\"$(", "@m ", "begin ", "a^", "a || ", ":("}) {
+        std::string source;
+        for (int depth = 0; depth < 2'000'000; ++depth) source += opening;
+        EXPECT_NE(catching([&] { parse_text(source); }), nullptr) << opening;
     }
 }
 

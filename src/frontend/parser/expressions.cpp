@@ -32,11 +32,12 @@ Value Parser::parse_assignment(bool allows_commas) {
     const std::int64_t line = next_line();
     Value target = allows_commas ? parse_bare_tuple() : parse_binary(Precedence::Pair);
     if (peek().precedence != Precedence::Assignment || starts_next_element(peek())) return target;
+    const bool defines_method = at(Kind::Equals) && target != last_juxtaposition_ && is_call_signature(target);
     const Token op = advance();
     skip_newlines();
     Value value = parse_assignment(allows_commas);
     if (op.kind == Kind::Tilde) return make_expr("call"_sym, {symbol(op), target, value});
-    if (op.is(Kind::Equals) && is_call_signature(target)) value = function_body(value, line);
+    if (defines_method) value = function_body(value, line);
     return make_expr(symbol(op), {target, value});
 }
 
@@ -209,7 +210,7 @@ Value Parser::parse_juxtaposition() {
         factor = at(Kind::Radical) ? parse_unary() : parse_power();
         push(factor);
     } while (is_juxtaposed(factor));
-    return finish("call"_sym, first);
+    return last_juxtaposition_ = finish("call"_sym, first);
 }
 
 bool Parser::is_juxtaposed(Value previous) const {

@@ -153,7 +153,8 @@ private:
 
     Symbol* file_;
     gc::Vector<Value> pending_;
-    Value last_big_number_ = nullptr;  // tells such a literal from a macro call
+    Value last_big_number_ = nullptr;     // tells such a literal from a macro call
+    Value last_juxtaposition_ = nullptr;  // tells `2x` from `2 * x`
 };
 
 // Whether assigning to `target` defines a method.

@@ -111,7 +111,12 @@ private:
 Passing passing_of(Value type) {
     if (type == core.bottom) return Passing::Nothing;
     const auto* data = as<DataType>(type);
-    if (data == nullptr) return Passing::Reference;
+    if (data == nullptr) {
+        if (type == core.pointer_name->wrapper || type == core.ref_name->wrapper) {
+            throw_error("ccall: " + describe(type) + " should have an element type");
+        }
+        return Passing::Reference;
+    }
     if (data->name == core.ref_name) return Passing::Ref;
     const Layout* layout = data->layout;
     if (!data->has(kConcrete) || layout == nullptr || layout->kind != LayoutKind::Fields) return Passing::Reference;

@@ -50,7 +50,6 @@ Value Bitcast(TaskState* /*task*/, Values arguments) {
     if (size_of(conversion.to) != size_of(conversion.from)) {
         fail(BuiltinId::Bitcast, "argument size does not match size of target type");
     }
-    if (conversion.to == core.bool_type) return conversion.integer_result(conversion.unsigned_value());
     return conversion.to == conversion.from ? conversion.value : box_bits(conversion.to, conversion.value);
 }
 

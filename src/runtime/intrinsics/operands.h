@@ -50,10 +50,7 @@ struct IntegerFormat {
     }
     Signed load_signed(Value value) const { return sign_extend(load(value)); }
 
-    Value box(Word word) const {
-        if (type == core.int64_type) return box_int(static_cast<int64_t>(word));
-        return type == core.bool_type ? box_bool((word & 1) != 0) : box_bits(type, &word);
-    }
+    Value box(Word word) const { return box_bits(type, &word); }
 };
 
 using NarrowFormat = IntegerFormat<uint64_t, int64_t>;
