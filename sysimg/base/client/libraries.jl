@@ -9,7 +9,7 @@ standard_libraries() = STANDARD_LIBRARIES
 const LIBRARY_PARENT = Module(:__toplevel__)
 
 function load_standard_library(name::Symbol)
-    path = string("../stdlib/", name, "/src/", name, ".jl")
+    path = string(name, "/src/", name, ".jl")
     include_library_file(LIBRARY_PARENT, path)
     push!(STANDARD_LIBRARIES, invokelatest(getglobal, LIBRARY_PARENT, name))
     return nothing

@@ -1,0 +1,5 @@
+# The standard libraries, each after those that it uses.
+
+load_standard_library(:Printf)
+load_standard_library(:Unicode)
+load_standard_library(:Logging)
