@@ -33,7 +33,9 @@ include("io/io.jl")
 include("show/show.jl")
 include("language/language.jl")
 include("bignum/bignum.jl")
+include("logging/logging.jl")
 include("client/client.jl")
+include("../stdlib/stdlib.jl")
 
 # From here on docstrings may be computed, and may be looked up.
 Core._doc_expander.contents = Docs.expand

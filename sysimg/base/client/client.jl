@@ -3,6 +3,7 @@
 include("meta.jl")
 include("include.jl")
 include("libraries.jl")
+include("experimental.jl")
 include("exit.jl")
 include("options.jl")
 include("start.jl")

@@ -56,19 +56,30 @@ write_integer(io::IO, spec::Spec, x) =
 
 # Other number types extend this to choose the floating-point type through which they are printed.
 tofloat(x) = Float64(x)
-tofloat(x::Base.MachineFloat) = x
+tofloat(x::Union{Base.MachineFloat,BigFloat}) = x
+tofloat(x::BigInt) = BigFloat(x; precision = max(precision(BigFloat), ndigits(x; base = 2)))
+
+format_float(x::Base.MachineFloat, conversion::Char, precision::Int) = Base.format_float(x, conversion, precision)
+
+function format_float(x::BigFloat, conversion::Char, precision::Int)
+    layout = precision < 0 ? "%R$conversion" : "%.$(precision)R$conversion"
+    write_into(bytes) = ccall((:mpfr_snprintf, "libmpfr.so.6"), Cint, (Ptr{UInt8}, Csize_t, Cstring, Ref{BigFloat}...),
+                              bytes, length(bytes), layout, x)
+    bytes = Vector{UInt8}(undef, write_into(UInt8[]) + 1)
+    return String(chopprefix(String(resize!(bytes, write_into(bytes))), "0x"))
+end
 
 # With `#`, `%g` keeps its trailing zeros.
 function general_with_zeros(x::AbstractFloat, digits::Int)
-    scientific = Base.format_float(x, 'e', digits - 1)
+    scientific = format_float(x, 'e', digits - 1)
     exponent = parse(Int, SubString(scientific, findlast('e', scientific) + 1))
-    return -4 <= exponent < digits ? Base.format_float(x, 'f', digits - 1 - exponent) : scientific
+    return -4 <= exponent < digits ? format_float(x, 'f', digits - 1 - exponent) : scientific
 end
 
 function float_digits(spec::Spec, magnitude::AbstractFloat)
     c = lowercase(spec.conversion)
     precision = spec.precision >= 0 || c == 'a' ? spec.precision : 6
-    text = c == 'g' && spec.hash ? general_with_zeros(magnitude, max(precision, 1)) : Base.format_float(magnitude, c, precision)
+    text = c == 'g' && spec.hash ? general_with_zeros(magnitude, max(precision, 1)) : format_float(magnitude, c, precision)
     if spec.hash && !('.' in text)
         cut = something(findfirst(c == 'a' ? 'p' : 'e', text), ncodeunits(text) + 1)
         text = string(SubString(text, 1, cut - 1), '.', SubString(text, cut))

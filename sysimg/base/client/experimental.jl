@@ -1,0 +1,30 @@
+# Names that packages use although Julia makes no promise about them.
+
+baremodule Experimental
+
+using ..Base
+
+"`Base.Experimental.register_error_hint(handler, T)`: have `handler(io, e, ...)` add to the message of each `T` error."
+register_error_hint(@nospecialize(handler), T::Type) = (push!(Base.ERROR_HINTS, Pair{Type,Any}(T, handler)); nothing)
+
+using ..Base: show_error_hints
+
+# Advice to a compiler that Juliet's tiers do not need: they choose by how hot the code is.
+
+macro compiler_options(settings...)
+    return nothing
+end
+
+macro optlevel(level)
+    return nothing
+end
+
+macro force_compile()
+    return nothing
+end
+
+macro max_methods(limit, definition = nothing)
+    return esc(definition)
+end
+
+end
