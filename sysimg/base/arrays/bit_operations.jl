@@ -15,7 +15,7 @@ all(B::BitArray; dims = :) = dims isa Colon ? next_bit(B, 1, false) === nothing 
 @inline function next_bit(B::BitArray, start::Int, wanted::Bool)
     start > B.len && return nothing
     flip, k = wanted ? UInt64(0) : typemax(UInt64), chunk_of(start)
-    word = xor(B.chunks[k], flip) & ~(bit_of(start) - 1)
+    word = xor(B.chunks[k], flip) & ~(mask_of(start) - 1)
     while word == 0
         k == length(B.chunks) && return nothing
         k += 1
@@ -39,7 +39,7 @@ function findprev(B::BitArray, start::Integer)
     start < 1 && return nothing
     checkbounds(B, start)
     k = chunk_of(Int(start))
-    word = B.chunks[k] & (2 * bit_of(Int(start)) - 1)
+    word = B.chunks[k] & (2 * mask_of(Int(start)) - 1)
     while word == 0
         k == 1 && return nothing
         k -= 1

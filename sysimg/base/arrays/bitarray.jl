@@ -19,7 +19,7 @@ const BitMatrix = BitArray{2}
 
 num_bit_chunks(bits::Int) = (bits + 63) >>> 6
 chunk_of(i::Int) = ((i - 1) >> 6) + 1
-bit_of(i::Int) = UInt64(1) << ((i - 1) & 63)
+mask_of(i::Int) = UInt64(1) << ((i - 1) & 63)
 
 function BitArray{N}(::UndefInitializer, dims::NTuple{N,Integer}) where {N}
     shape = map(Int, dims)
@@ -60,7 +60,7 @@ copy(B::BitArray{N}) where {N} = BitArray{N}(copy(B.chunks), B.dims)
 
 @inline function getindex(B::BitArray, i::Int)
     @boundscheck ult_int(i - 1, B.len) || throw_boundserror(B, (i,))
-    return @inbounds(B.chunks[chunk_of(i)]) & bit_of(i) != 0
+    return @inbounds(B.chunks[chunk_of(i)]) & mask_of(i) != 0
 end
 
 @inline function setindex!(B::BitArray, value, i::Int)
@@ -68,7 +68,7 @@ end
     @boundscheck ult_int(i - 1, B.len) || throw_boundserror(B, (i,))
     chunks, k = B.chunks, chunk_of(i)
     word = @inbounds chunks[k]
-    @inbounds chunks[k] = ifelse(bit, word | bit_of(i), word & ~bit_of(i))
+    @inbounds chunks[k] = ifelse(bit, word | mask_of(i), word & ~mask_of(i))
     return B
 end
 

@@ -75,7 +75,7 @@ hvncat(dim::Int, blocks...) = typed_hvncat(isempty(blocks) ? Any : blocks_eltype
 
 @inline function typed_hvncat(::Type{T}, dim::Int, blocks...) where {T}
     dim >= 0 || throw(ArgumentError("concatenation dimension must be non-negative"))
-    dim > 0 && return concatenate(T, Val(dim), blocks)
+    dim > 0 && return join_blocks(T, Val(dim), blocks)
     length(blocks) == 1 || throw(ArgumentError("a 0-dimensional array may only contain exactly one element"))
     return blocks[1] isa AbstractArray ? AbstractArray{T}(blocks[1]) : fill!(Array{T}(undef), blocks[1])
 end
@@ -112,7 +112,7 @@ function join_groups(::Type{T}, blocks::Vector{Any}, levels::Vector{Vector{Int}}
                 weight += weights[k+=1]
             end
             weight == wanted || throw(ArgumentError("the groups of one level of `shape` must consist of whole groups of the last"))
-            push!(joined, concatenate(T, d, blocks[start:k]))
+            push!(joined, join_blocks(T, d, blocks[start:k]))
         end
         blocks, weights = joined, level
     end

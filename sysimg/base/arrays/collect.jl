@@ -92,8 +92,6 @@ end
 map(f::F, itr) where {F} = collect(Generator(f, itr))
 map(f::F, A::AbstractArray) where {F} = collect_similar(A, Generator(f, A))
 map(f::F, itr, other, others...) where {F} = collect(Generator(f, itr, other, others...))
-map(f, ::AbstractDict) = error("map is not defined on dictionaries")
-map(f, ::AbstractSet) = error("map is not defined on sets")
 
 "`map!(f, [dest,] arrays...)` is `map`, but stores its results in `dest`, or else in the only array."
 function map!(f::F, dest::AbstractArray, A::AbstractArray) where {F}

@@ -23,7 +23,7 @@ end
 dimension_value(::Val{d}) where {d} = d
 dimension_value(d) = d
 
-function concatenate(::Type{T}, along, blocks) where {T}
+function join_blocks(::Type{T}, along, blocks) where {T}
     d = Int(dimension_value(along))
     d >= 1 || throw(ArgumentError("All cat dimensions must be positive integers, but got $d"))
     dims = joined_size(blocks, d, Val(max(d, blocks_ndims(blocks))))
@@ -67,7 +67,7 @@ function place_block!(dest::AbstractArray{<:Any,N}, block, offsets::Dims{N}) whe
     return scatter!(dest, block, ntuple(d -> offsets[d]+1:offsets[d]+block_size(block, d), Val(N)))
 end
 
-function concatenate_diagonally(::Type{T}, along::Dims, blocks) where {T}
+function join_diagonally(::Type{T}, along::Dims, blocks) where {T}
     all(>=(1), along) || throw(ArgumentError("All cat dimensions must be positive integers, but got $along"))
     N = max(maximum(along), blocks_ndims(blocks))
     for block in blocks, k in 1:N
@@ -87,14 +87,14 @@ end
 @inline function cat(blocks...; dims)
     isempty(blocks) && return Any[]
     along = dimension_value(dims)
-    length(along) == 1 && return concatenate(blocks_eltype(blocks), Val(Int(first(along))), blocks)
-    return concatenate_diagonally(blocks_eltype(blocks), as_tuple(along), blocks)
+    length(along) == 1 && return join_blocks(blocks_eltype(blocks), Val(Int(first(along))), blocks)
+    return join_diagonally(blocks_eltype(blocks), as_tuple(along), blocks)
 end
 
 "`vcat(blocks...)`, or `[a; b]`, joins arrays and single values along the first dimension."
 vcat() = Any[]
-vcat(blocks...) = concatenate(blocks_eltype(blocks), Val(1), blocks)
-typed_vcat(::Type{T}, blocks...) where {T} = concatenate(T, Val(1), blocks)
+vcat(blocks...) = join_blocks(blocks_eltype(blocks), Val(1), blocks)
+typed_vcat(::Type{T}, blocks...) where {T} = join_blocks(T, Val(1), blocks)
 
 function vcat(vectors::Vector{T}...) where {T}
     dest = Vector{T}(undef, fold_from(length, +, 0, vectors))
@@ -108,12 +108,12 @@ end
 
 "`hcat(blocks...)`, or `[a b]`, joins arrays and single values along the second dimension."
 hcat() = Any[]
-hcat(blocks...) = concatenate(blocks_eltype(blocks), Val(2), blocks)
-typed_hcat(::Type{T}, blocks...) where {T} = isempty(blocks) ? T[] : concatenate(T, Val(2), blocks)
+hcat(blocks...) = join_blocks(blocks_eltype(blocks), Val(2), blocks)
+typed_hcat(::Type{T}, blocks...) where {T} = isempty(blocks) ? T[] : join_blocks(T, Val(2), blocks)
 
 function reduce(op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat})
     isempty(blocks) && _empty_reduce_error()
-    return concatenate(blocks_eltype(blocks), op === vcat ? Val(1) : Val(2), blocks)
+    return join_blocks(blocks_eltype(blocks), op === vcat ? Val(1) : Val(2), blocks)
 end
 
 "`repeat(A, counts...)` tiles an array. `repeat(A; inner, outer)` repeats each element and the whole, in each dimension."

@@ -3,8 +3,6 @@
 export foldl, foldr, mapfoldl, mapfoldr, reduce, mapreduce
 
 # The operators of `sum` and `prod`: they widen small integers to the machine word.
-const SmallSigned = Union{Int8,Int16,Int32}
-const SmallUnsigned = Union{UInt8,UInt16,UInt32}
 
 widen_to_word(x) = x
 widen_to_word(x::SmallSigned) = Int(x)

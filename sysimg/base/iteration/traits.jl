@@ -15,7 +15,6 @@ IteratorSize(::Type{Any}) = SizeUnknown()
 IteratorSize(::Type{Union{}}, _...) = throw(ArgumentError("Union{} does not have elements"))
 IteratorSize(::Type{<:AbstractArray{<:Any,N}}) where {N} = HasShape{N}()
 IteratorSize(::Type{<:Number}) = HasShape{0}()
-IteratorSize(::Type{<:AbstractChar}) = HasShape{0}()
 IteratorSize(::Type{<:Ref}) = HasShape{0}()
 
 const KnownLength = Union{HasLength,HasShape}

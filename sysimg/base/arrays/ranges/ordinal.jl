@@ -149,13 +149,13 @@ step_hp(r::AbstractRange) = step(r)
 
 isempty(r::OrdinalRange) = (first(r) != last(r)) & ((step(r) > zero(step(r))) != (last(r) > first(r)))
 
-const SmallInteger = Union{Bool,SmallSigned,SmallUnsigned}
+const NarrowInteger = Union{Bool,SmallSigned,SmallUnsigned}
 
 isempty(r::AbstractUnitRange) = first(r) > last(r)
 
 function length(r::OrdinalRange{T}) where {T}
     start, stop, stride = first(r), last(r), step(r)
-    if T <: SmallInteger
+    if T <: NarrowInteger
         return isempty(r) ? 0 : Int(div(Int(stop) - Int(start), stride)) + 1
     elseif T <: BitInteger && stride isa BitInteger
         isempty(r) && return zero(T)
@@ -167,12 +167,12 @@ function length(r::OrdinalRange{T}) where {T}
 end
 
 function length(r::AbstractUnitRange{T}) where {T}
-    T <: SmallInteger && return Int(last(r)) - Int(first(r)) + 1
+    T <: NarrowInteger && return Int(last(r)) - Int(first(r)) + 1
     n = Integer(last(r) - first(r) + oneunit(T))
     return last(r) < first(r) ? zero(n) : n
 end
 
-length(r::OneTo{T}) where {T} = T <: SmallInteger ? Int(r.stop) : r.stop
+length(r::OneTo{T}) where {T} = T <: NarrowInteger ? Int(r.stop) : r.stop
 length(r::SelfIndexedRange) = length(r.indices)
 
 function Checked.checked_length(r::AbstractRange)

@@ -2,11 +2,14 @@
 
 export Iterators, enumerate, zip
 
+function peek end
+function popfirst! end
+
 "Iterators that compute their elements on demand."
 baremodule Iterators
 
 using ..Base
-using ..Base: Generator, Pairs, IteratorSize, IteratorEltype, SizeUnknown, HasLength, HasShape, IsInfinite, KnownLength,
+using ..Base: Generator, Pairs, SizeUnknown, HasLength, HasShape, IsInfinite, KnownLength,
     HasEltype, EltypeUnknown, _InitialValue, tail
 import ..Base: iterate, length, size, axes, ndims, eltype, first, last, keys, isempty, isdone, popfirst!, peek,
     only, IteratorSize, IteratorEltype

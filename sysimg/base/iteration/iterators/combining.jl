@@ -2,7 +2,7 @@
 # A "cursor" is what `iterate` returns when it is not `nothing`: an element and the state after it.
 
 # The types in the tuple type `T`, or none if their number is not known.
-@Base.assume_effects :foldable member_types(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldtypes(T) : ()
+Base.@assume_effects :foldable member_types(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldtypes(T) : ()
 
 has_fixed_length(T) = T isa DataType && Core._type_property(T, :field_count) >= 0
 

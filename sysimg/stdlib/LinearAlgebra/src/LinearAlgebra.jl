@@ -7,9 +7,9 @@ using Base: @propagate_inbounds, OneTo, promote_op, require_one_based_indexing
 import Base: *, /, \, ^, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex, setindex!, parent, similar,
     copy, vec, conj, strides, IndexStyle
 
-Base.include_library_file(LinearAlgebra, "adjoint.jl")
-Base.include_library_file(LinearAlgebra, "norms.jl")
-Base.include_library_file(LinearAlgebra, "products.jl")
-Base.include_library_file(LinearAlgebra, "solving.jl")
+include("adjoint.jl")
+include("norms.jl")
+include("products.jl")
+include("solving.jl")
 
 end
