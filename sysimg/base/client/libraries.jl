@@ -20,5 +20,6 @@ function require(into::Module, name::Symbol)
         nameof(mod) === name && return mod
     end
     nearest = nearest_spelling(String(name), String[String(nameof(library)) for library in STANDARD_LIBRARIES])
-    throw(ArgumentError("Package $name not found in current path." * (nearest === nothing ? "" : " Did you mean $nearest?")))
+    throw(ArgumentError("Package $name not found in current path." * (nearest === nothing ? "" :
+                                                                      " Did you mean $nearest?")))
 end

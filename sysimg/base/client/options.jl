@@ -58,7 +58,8 @@ const OPTION_SPECS = OptionSpec[
     option("polly", "", :value, "yes", "no"), option("gcthreads", "", :value), option("heap-size-hint", "", :value),
     option("home", "H", :value)]
 
-const RUNTIME_OPTION_NAMES = ("version", "help", "tier", "gc-stress", "trace-compile", "sysimage", "cpu-target", "threads",
+const RUNTIME_OPTION_NAMES =
+    ("version", "help", "tier", "gc-stress", "trace-compile", "sysimage", "cpu-target", "threads",
                               "output-sysimage")
 
 @noinline function reject_option(argument::String, name::String)

@@ -46,7 +46,8 @@ get(io::IOContext, key, default) = get(io.dict, key, default)
 haskey(io::IOContext, key) = haskey(io.dict, key)
 getindex(io::IOContext, key) = io.dict[key]
 keys(io::IOContext) = keys(io.dict)
-in(property::Pair, io::IOContext) = any(entry -> entry.first === property.first && entry.second === property.second, io.dict)
+in(property::Pair, io::IOContext) =
+    any(entry -> entry.first === property.first && entry.second === property.second, io.dict)
 
 get(::IO, key, default) = default
 haskey(::IO, key) = false
@@ -58,6 +59,7 @@ is_compact(io::IO) = get(io, :compact, false)::Bool
 is_limited(io::IO) = get(io, :limit, false)::Bool
 
 "`displaysize([io])`: the rows and columns of the screen that output goes to."
-displaysize() = (something(tryparse(Int, get(ENV, "LINES", "")), 24), something(tryparse(Int, get(ENV, "COLUMNS", "")), 80))
+displaysize() =
+    (something(tryparse(Int, get(ENV, "LINES", "")), 24), something(tryparse(Int, get(ENV, "COLUMNS", "")), 80))
 displaysize(::IO) = displaysize()
 displaysize(io::IOContext) = haskey(io, :displaysize) ? io[:displaysize]::Tuple{Int,Int} : displaysize(io.io)

@@ -47,7 +47,8 @@ function show(io::IO, ::EnvDict)
     end
 end
 
-set_or_delete_variable(name::AbstractString, value) = value === nothing ? delete!(ENV, name) : setindex!(ENV, value, name)
+set_or_delete_variable(name::AbstractString, value) =
+    value === nothing ? delete!(ENV, name) : setindex!(ENV, value, name)
 
 "`withenv(f, name => value...)`: call `f` with some variables set, or unset for `nothing`, and then restore them."
 function withenv(f, settings::Pair{<:AbstractString}...)
@@ -66,6 +67,6 @@ function get_bool_env(name::String, default::Bool; throw::Bool = false)
     isempty(value) && return default
     value in ("t", "true", "y", "yes", "1") && return true
     value in ("f", "false", "n", "no", "0") && return false
-    throw && Core.throw(ArgumentError("Value for environment variable `$name` could not be parsed as Boolean: $(repr(value))"))
+    throw && throw_argument_error("Value for environment variable `$name` could not be parsed as Boolean: ", repr(value))
     return nothing
 end

@@ -80,7 +80,8 @@ function unsafe_write(io::IO, p::Ptr{UInt8}, count::UInt)
     return total
 end
 unsafe_write(io::IO, p::Ptr, count::Integer) = unsafe_write(io, Ptr{UInt8}(p), UInt(count))
-unsafe_write(io::IO, cell::Ref, count::Integer) = GC.@preserve cell unsafe_write(io, unsafe_convert(Ptr{Cvoid}, cell), count)
+unsafe_write(io::IO, cell::Ref, count::Integer) =
+    GC.@preserve cell unsafe_write(io, unsafe_convert(Ptr{Cvoid}, cell), count)
 
 write(io::IO, s::RawText) = GC.@preserve s Int(unsafe_write(io, text_pointer(s), text_size(s) % UInt))::Int
 write(io::IO, s::AbstractString) = sum(c -> Int(write(io, c))::Int, s; init = 0)

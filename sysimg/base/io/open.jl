@@ -49,7 +49,8 @@ write(filename::AbstractString, first, rest...) = open(io -> write(io, first, re
 read(filename::AbstractString, arguments...) = open(io -> read(io, arguments...), filename)
 read(filename::AbstractString, ::Type{T}) where {T} = open(io -> read(io, T), filename)
 read!(filename::AbstractString, items) = open(io -> read!(io, items), filename)
-readuntil(filename::AbstractString, delimiter; keep::Bool = false) = open(io -> readuntil(io, delimiter; keep), filename)
+readuntil(filename::AbstractString, delimiter; keep::Bool = false) =
+    open(io -> readuntil(io, delimiter; keep), filename)
 readline(filename::AbstractString; keep::Bool = false) = open(io -> readline(io; keep), filename)
 countlines(filename::AbstractString; eol::AbstractChar = '\n') = open(io -> countlines(io; eol), filename)
 copyline(out::IO, filename::AbstractString; keep::Bool = false) = open(io -> copyline(out, io; keep), filename)

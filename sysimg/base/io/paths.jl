@@ -35,7 +35,8 @@ function joinpath(parts::Union{Tuple,AbstractVector})
     path = ""
     for part in parts
         part isa AbstractString || throw(ArgumentError("path component is not a string: $(repr(part))"))
-        path = isabspath(part) ? String(part) : isempty(path) || endswith(path, '/') ? path * part : string(path, '/', part)
+        path = isabspath(part) ? String(part) : isempty(path) || endswith(path, '/') ? path * part :
+            string(path, '/', part)
     end
     return path
 end

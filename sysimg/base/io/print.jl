@@ -59,7 +59,8 @@ println(values...) = println(stdout, values...)::Nothing
 "`sprint(f, arguments...; context = nothing, sizehint = 0)`: what `f(io, arguments...)` writes, as a string."
 function sprint(f::F, arguments...; context = nothing, sizehint::Integer = 0) where {F<:Function}
     out = IOBuffer(; sizehint)
-    f(context === nothing ? out : context isa Tuple ? IOContext(out, context...) : IOContext(out, context), arguments...)
+    f(context === nothing ? out : context isa Tuple ? IOContext(out, context...) :
+      IOContext(out, context), arguments...)
     return takestring!(out)
 end
 

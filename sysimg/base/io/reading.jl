@@ -36,7 +36,8 @@ function unsafe_read(io::IO, p::Ptr{UInt8}, count::UInt)
     end
 end
 unsafe_read(io::IO, p::Ptr, count::Integer) = unsafe_read(io, Ptr{UInt8}(p), UInt(count))
-unsafe_read(io::IO, cell::Ref, count::Integer) = GC.@preserve cell unsafe_read(io, unsafe_convert(Ptr{Cvoid}, cell), count)
+unsafe_read(io::IO, cell::Ref, count::Integer) =
+    GC.@preserve cell unsafe_read(io, unsafe_convert(Ptr{Cvoid}, cell), count)
 
 "`read!(source, array)`: fill an array or a `Ref` with binary data from a stream or a named file."
 function read!(io::IO, items::AbstractArray{T}) where {T}
@@ -102,7 +103,8 @@ function read_through_items(io::IO, delimiter::AbstractVector{T}, keep::Bool) wh
     size == 0 && return items
     while !eof(io)
         push!(items, read(io, T))
-        if length(items) >= size && items[end] == last(delimiter) && view(items, (length(items) - size + 1):length(items)) == delimiter
+        if length(items) >= size && items[end] == last(delimiter) &&
+            view(items, (length(items) - size + 1):length(items)) == delimiter
             return keep ? items : resize!(items, length(items) - size)
         end
     end

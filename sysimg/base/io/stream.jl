@@ -32,8 +32,10 @@ end
 const UNFLUSHED_STREAMS = IOStream[]
 
 # The two calls through which all bytes pass. Each returns a count, or -1 with `errno` set.
-system_read(descriptor::Cint, p::Ptr{UInt8}, count::Int) = ccall(:read, Int, (Cint, Ptr{UInt8}, Int), descriptor, p, count)
-system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) = ccall(:write, Int, (Cint, Ptr{UInt8}, Int), descriptor, p, count)
+system_read(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
+    ccall(:read, Int, (Cint, Ptr{UInt8}, Int), descriptor, p, count)
+system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
+    ccall(:write, Int, (Cint, Ptr{UInt8}, Int), descriptor, p, count)
 
 # After a failed call, waits until it is worth trying again, or throws.
 @noinline function recover_or_throw(s::IOStream, operation::String, event::UInt16)

@@ -32,8 +32,6 @@ function binding_module(mod::Module, name::Symbol)
 end
 which(mod::Module, name::Symbol) = binding_module(mod, name)
 
-is_root_module(mod::Module) = parentmodule(mod) === mod || mod === Base || mod === Core
-
 "`moduleroot(mod)` is the outermost module around `mod`."
 moduleroot(mod::Module) = is_root_module(mod) ? mod : moduleroot(parentmodule(mod))
 

@@ -47,7 +47,8 @@ default_logcolor(level::LogLevel) = level < Info ? Base.debug_color() : level < 
 function default_metafmt(level::LogLevel, mod, group, id, file, line)
     @nospecialize
     lines = line isa AbstractRange ? ":$(first(line))-$(last(line))" : line === nothing ? "" : ":$line"
-    place = join(filter(!isempty, [mod === nothing ? "" : string(mod), file === nothing ? "" : string(file, lines)]), ' ')
+    place = join(filter(!isempty, [mod === nothing ? "" : string(mod), file === nothing ? "" : string(file, lines)]),
+                 ' ')
     return default_logcolor(level), level_name(level) * ':', Info <= level < Warn || isempty(place) ? "" : "@ $place"
 end
 

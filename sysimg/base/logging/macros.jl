@@ -23,7 +23,8 @@ function logging_expression(mod::Module, source::LineNumberNode, level, message,
             if logger !== nothing
                 file, line = $(details[:_file]), $(details[:_line])
                 try
-                    invokelatest(handle_message, logger, level, $(esc(message)), mod, group, id, file, line; $(values...))
+                    invokelatest(handle_message, logger, level, $(esc(message)), mod, group, id, file, line;
+                                 $(values...))
                 catch e
                     log_failure(logger, e, mod, group, id, file, line)
                 end

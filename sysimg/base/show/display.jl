@@ -62,5 +62,6 @@ redisplay(d::AbstractDisplay, mime::Union{MIME,AbstractString}, @nospecialize(x)
 displayable(mime::MIME) = any(d -> displayable(d, mime), display_stack())
 displayable(mime::AbstractString) = displayable(MIME(mime))
 displayable(d::AbstractDisplay, mime::AbstractString) = displayable(d, MIME(mime))
-displayable(d::AbstractDisplay, mime::MIME) = !isempty(methods_matching(Tuple{typeof(display),typeof(d),typeof(mime),Any}))
+displayable(d::AbstractDisplay, mime::MIME) =
+    !isempty(methods_matching(Tuple{typeof(display),typeof(d),typeof(mime),Any}))
 displayable(::TextDisplay, mime::MIME) = istextmime(mime)

@@ -51,6 +51,7 @@ function dump(io::IOContext, type::DataType, depth::Int, indent::String)
     depth > 0 && isstructtype(type) && !(type <: Tuple) && definite_fieldcount(type) > 0 || return
     inner = bind_variables(io, TypeVar[parameter for parameter in type.parameters if parameter isa TypeVar])
     for (i, field_type) in enumerate(datatype_fieldtypes(type))
-        print(inner, '\n', indent, "  ", isconst(type, i) && ismutabletype(type) ? "const " : "", fieldname(type, i), "::", field_type)
+        print(inner, '\n', indent, "  ", isconst(type, i) && ismutabletype(type) ? "const " :
+              "", fieldname(type, i), "::", field_type)
     end
 end

@@ -46,7 +46,8 @@ function showerror(io::IO, e::SystemError)
 end
 
 function showerror(io::IO, e::DomainError)
-    print(IOContext(io, :compact => e.val isa AbstractArray || is_compact(io), :limit => true), "DomainError with ", e.val)
+    print(IOContext(io, :compact => e.val isa AbstractArray || is_compact(io), :limit => true), "DomainError with ",
+          e.val)
     print(io, ":\n", e.msg)
     show_error_hints(io, e)
 end
@@ -86,7 +87,8 @@ function showerror(io::IO, e::StringIndexError)
     1 <= e.index <= ncodeunits(s) || return
     before = thisind(s, e.index)
     nearby = filter(<=(ncodeunits(s)), [before, nextind(s, before)])
-    print(io, ", valid nearby ", length(nearby) == 1 ? "index " : "indices ", join(("[$i]=>$(repr(s[i]))" for i in nearby), ", "))
+    print(io, ", valid nearby ", length(nearby) == 1 ? "index " :
+          "indices ", join(("[$i]=>$(repr(s[i]))" for i in nearby), ", "))
 end
 
 function showerror(io::IO, e::TypeError)
@@ -133,7 +135,8 @@ function showerror(io::IO, e::UndefVarError)
         print(io, " in static parameter matching\nSuggestion: run Test.detect_unbound_args to detect method ",
               "arguments that do not fully constrain a type parameter.")
     elseif scope === :local
-        print(io, " in local scope\nSuggestion: check for an assignment to a local variable that shadows a global of the same name.")
+        print(io, " in local scope\nSuggestion: check for an assignment to a local variable that ",
+              "shadows a global of the same name.")
     elseif scope !== nothing
         print(io, " in ", scope, " scope")
     end
@@ -169,10 +172,12 @@ end
 
 function suggest_names(io::IO, scope::Module, name::Symbol)
     for library in standard_libraries()
-        isexported(library, name) && return print(io, "\nHint: `", name, "` is in the standard library; try `using ", library, "`.")
+        isexported(library, name) &&
+            return print(io, "\nHint: `", name, "` is in the standard library; try `using ", library, "`.")
     end
     visible = ccall(:juliet_module_names, Any, (Any, Bool, Bool, Bool), scope, true, true, true)::SimpleVector
-    nearest = nearest_spelling(String(name), String[String(other) for other in visible if isdefinedglobal(scope, other)])
+    nearest = nearest_spelling(String(name),
+                               String[String(other) for other in visible if isdefinedglobal(scope, other)])
     nearest === nothing || print(io, "\nHint: did you mean `", nearest, "`?")
     return
 end
@@ -207,5 +212,6 @@ function display_error(io::IO, exceptions::ExceptionStack)
     println(io)
 end
 display_error(exceptions::ExceptionStack) = display_error(stderr, exceptions)
-display_error(io::IO, @nospecialize(e), trace) = display_error(io, ExceptionStack(Any[(exception = e, backtrace = trace)]))
+display_error(io::IO, @nospecialize(e), trace) =
+    display_error(io, ExceptionStack(Any[(exception = e, backtrace = trace)]))
 display_error(@nospecialize(e), trace = nothing) = display_error(stderr, e, trace)

@@ -149,12 +149,14 @@ function write_field_access(w::SourceWriter, ex::Expr, indent::Int)
         emit(w, ':')
         write_enclosed(w, true, name, indent, 0)
     else
-        isoperator(name) ? show(w.io, name) : is_macro_name(name) || isidentifier(name) ? emit(w, name) : print_name(w.io, name)
+        isoperator(name) ? show(w.io, name) : is_macro_name(name) || isidentifier(name) ? emit(w, name) :
+            print_name(w.io, name)
     end
     return true
 end
 
-is_infix_head(head::Symbol) = head in (:&&, :||, :.&&, :.||, :<:, :>:, :-->) || operator_precedence(head) == PRECEDENCE_ASSIGNMENT
+is_infix_head(head::Symbol) =
+    head in (:&&, :||, :.&&, :.||, :<:, :>:, :-->) || operator_precedence(head) == PRECEDENCE_ASSIGNMENT
 
 # Each of the `_form` functions writes the expressions that it knows, and returns whether `ex` was one.
 function write_operator_form(w::SourceWriter, ex::Expr, indent::Int, outer::Int)
@@ -190,7 +192,8 @@ function write_operator_form(w::SourceWriter, ex::Expr, indent::Int, outer::Int)
         outer >= PRECEDENCE_ASSIGNMENT && emit(w, '(')
         write_source(w, args[1], indent, operator_precedence(:(::)) - 1)
         emit(w, " where ")
-        count == 2 ? write_source(w, args[2], indent, PRECEDENCE_ASSIGNMENT) : write_arguments(w, '{', args[2:end], "}", indent, false)
+        count == 2 ? write_source(w, args[2], indent, PRECEDENCE_ASSIGNMENT) :
+            write_arguments(w, '{', args[2:end], "}", indent, false)
         outer >= PRECEDENCE_ASSIGNMENT && emit(w, ')')
     else
         return false
@@ -214,7 +217,8 @@ function write_generator(w::SourceWriter, ex::Expr, indent::Int)
 end
 
 is_generator(@nospecialize(x)) =
-    isexpr(x, :flatten, 1) ? isexpr(x.args[1], :generator) && is_generator(x.args[1]) && is_generator(x.args[1].args[1]) :
+    isexpr(x, :flatten, 1) ? isexpr(x.args[1], :generator) && is_generator(x.args[1]) &&
+        is_generator(x.args[1].args[1]) :
     isexpr(x, :generator) && length(x.args) >= 2
 
 # Writes the inside of a concatenation, whose `head` has no `typed_` before it.

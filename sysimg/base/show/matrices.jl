@@ -90,7 +90,8 @@ function print_cells(io::IO, columns::Vector{Column}, row::Int, separator::Strin
                      ends_line::Bool)
     @nospecialize
     for (k, column) in enumerate(columns)
-        cell = row > 0 ? column.cells[row] : mod(k - first_dotted, 5) == 0 ? Cell(dots, textwidth(dots), 0) : Cell("", 0, 0)
+        cell = row > 0 ? column.cells[row] : mod(k - first_dotted, 5) == 0 ? Cell(dots, textwidth(dots), 0) :
+            Cell("", 0, 0)
         is_last = ends_line && k == length(columns)
         print(io, k > 1 ? separator : "")
         is_last && isempty(cell.text) || print(io, ' '^max(column.left - cell.left, 0), cell.text)
@@ -103,7 +104,8 @@ function print_matrix(io::IO, matrix::AbstractVecOrMat, pre::AbstractString = " 
                       post::AbstractString = "", hdots::AbstractString = "  …  ", vdots::AbstractString = "⋮",
                       ddots::AbstractString = "  ⋱  ")
     @nospecialize
-    height, width = is_limited(io) ? displaysize(io) .- (4, textwidth(pre) + textwidth(post)) : (typemax(Int), typemax(Int))
+    height, width = is_limited(io) ? displaysize(io) .- (4, textwidth(pre) + textwidth(post)) :
+        (typemax(Int), typemax(Int))
     row_axis, column_axis = UnitRange{Int}(axes(matrix, 1)), UnitRange{Int}(axes(matrix, 2))
     rows, gap_after = collect(row_axis), 0
     if length(row_axis) > height
@@ -113,7 +115,8 @@ function print_matrix(io::IO, matrix::AbstractVecOrMat, pre::AbstractString = " 
     forwards, backwards = first(column_axis):1:last(column_axis), last(column_axis):-1:first(column_axis)
     left, right = fitting_columns(io, matrix, rows, forwards, width, textwidth(sep))[1], Column[]
     if length(left) < length(column_axis)
-        right, used = fitting_columns(io, matrix, rows, backwards, div(width - textwidth(hdots) + 1, 2) + 1, textwidth(sep))
+        right, used = fitting_columns(io, matrix, rows, backwards, div(width - textwidth(hdots) + 1, 2) + 1,
+                                      textwidth(sep))
         reverse!(right)
         left = fitting_columns(io, matrix, rows, forwards, width - used - textwidth(hdots), textwidth(sep))[1]
     end

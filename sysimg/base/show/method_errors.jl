@@ -41,7 +41,8 @@ function showerror(io::IO, e::MethodError)
     chosen === nothing && length(covering) > 1 && return show_ambiguity(io, call, covering)
     candidates = f isa Type ? methods_matching(Tuple{Type{<:constructor_family(f)},Vararg{Any}}) : methods_of(f)
     if f === convert && length(call.types) == 2 && isType(call.types[1])
-        print(io, "Cannot `convert` an object of type ", call.types[2], " to an object of type ", call.types[1].parameters[1])
+        print(io, "Cannot `convert` an object of type ", call.types[2], " to an object of type ",
+              call.types[1].parameters[1])
     elseif !(f isa Callable) && isempty(candidates)
         print(io, "objects of type ", typeof(f), " are not callable")
     else
@@ -61,7 +62,8 @@ function explain_failure(io::IO, e::MethodError, call::FailedCall, chosen::Union
     @nospecialize
     f, types = call.f, call.types
     f isa AbstractArray && print(io, "\nUse square brackets [] for indexing an Array.")
-    if (f === (+) || f === (-)) && length(types) == 2 && any(T -> T <: Number, types) && any(T -> T <: AbstractArray{<:Number}, types)
+    if (f === (+) || f === (-)) && length(types) == 2 && any(T -> T <: Number, types) &&
+        any(T -> T <: AbstractArray{<:Number}, types)
         print(io, "\nFor element-wise ", f === (+) ? "addition" : "subtraction", ", use broadcasting with dot syntax: ",
               types[1] <: Number ? "scalar .$f array" : "array .$f scalar")
     end
@@ -74,12 +76,15 @@ function explain_failure(io::IO, e::MethodError, call::FailedCall, chosen::Union
         print(io, "\nThis error has been manually thrown, explicitly, so the method may exist but be intentionally ",
               "marked as unimplemented.")
     else
-        subject, purpose = f isa Function ? ("function `$f`", "") : f isa Type ? ("type `$f`", " when trying to construct it") :
+        subject, purpose = f isa Function ? ("function `$f`", "") :
+            f isa Type ? ("type `$f`", " when trying to construct it") :
                            ("object of type `$(typeof(f))`", " when trying to treat it as a callable object")
-        print(io, "\nThe ", subject, " exists, but no method is defined for this combination of argument types", purpose, '.')
+        print(io, "\nThe ", subject, " exists, but no method is defined for this combination of argument types",
+              purpose, '.')
     end
     f isa Number && print(io, "\nMaybe you forgot to use an operator such as *, ^, %, / etc. ?")
-    f === (+) && !isempty(types) && all(T -> T <: AbstractString, types) && print(io, "\nString concatenation is performed with *.")
+    f === (+) && !isempty(types) && all(T -> T <: AbstractString, types) &&
+        print(io, "\nString concatenation is performed with *.")
     f === setindex! && !isempty(types) && types[1] <: Number &&
         print(io, "\nAre you trying to index into an array? For multi-dimensional arrays, separate the indices with ",
               "commas: a[1, 2] rather than a[1][2]")
@@ -103,7 +108,8 @@ function show_ambiguity(io::IO, call::FailedCall, candidates::Vector{Method})
     wheres, signature = open_unionall(io, common)
     signature isa DataType || return println(io)
     print(io, "\n\nPossible fix, define\n  ")
-    show_failed_call(bind_variables(io, wheres), FailedCall(call.f, Any[signature.parameters...][2:end], Pair{Symbol,Any}[]))
+    show_failed_call(bind_variables(io, wheres),
+                     FailedCall(call.f, Any[signature.parameters...][2:end], Pair{Symbol,Any}[]))
     show_wheres(io, wheres)
     println(io)
 end
@@ -146,7 +152,8 @@ function show_candidate(io::IO, method::Method, call::FailedCall, fits::Vector{B
     show_wheres(io, wheres)
     unknown = unsupported_keywords(method, call)
     isempty(unknown) ||
-        print(io, " got unsupported keyword argument", length(unknown) > 1 ? "s " : " ", join(("\"$name\"" for name in unknown), ", "))
+        print(io, " got unsupported keyword argument", length(unknown) > 1 ? "s " :
+              " ", join(("\"$name\"" for name in unknown), ", "))
     print(io, "\n   ")
     print_location(io, method.module, method.file, method.line)
 end

@@ -15,7 +15,8 @@ is_plain_name(name::Symbol) =
 
 is_macro_name(name::Symbol) = startswith(String(name), '@') && is_plain_name(Symbol(SubString(String(name), 2)))
 
-print_name(io::IO, name::Symbol) = is_plain_name(name) ? print(io, name) : print(io, "var\"", escape_raw_string(String(name)), '"')
+print_name(io::IO, name::Symbol) =
+    is_plain_name(name) ? print(io, name) : print(io, "var\"", escape_raw_string(String(name)), '"')
 
 needs_parentheses_when_quoted(name::Symbol) = name in (:(:), :(::), :(:=), :(=), :(==), :(===), :(=>))
 
@@ -37,7 +38,8 @@ function show(io::IO, mod::Module)
     print_name(io, nameof(mod))
 end
 
-binding_owner(mod::Module, name::Symbol) = ccall(:juliet_binding_owner, Any, (Any, Any), mod, name)::Union{Module,Nothing}
+binding_owner(mod::Module, name::Symbol) =
+    ccall(:juliet_binding_owner, Any, (Any, Any), mod, name)::Union{Module,Nothing}
 
 # The value of a global in the latest world, or `nothing`. Showing may run in an older world than the definition.
 latest_global(mod::Module, name::Symbol) =

@@ -47,7 +47,8 @@ end
 function show(io::IO, character::AbstractChar)
     c = Char(character)
     print(io, '\'')
-    c == '\'' || c == '\\' ? print(io, '\\', c) : isprint(c) ? print(io, character) : print_escape(io, c, nothing, false)
+    c == '\'' || c == '\\' ? print(io, '\\', c) : isprint(c) ? print(io, character) :
+        print_escape(io, c, nothing, false)
     print(io, '\'')
 end
 
@@ -76,7 +77,8 @@ function show(io::IO, ::PlainText, s::AbstractString; limit::Union{Int,Nothing} 
     length(s) <= limit - 2 && return show(io, s)
     head, tail = first(s, cld(room, 2)), last(s, fld(room, 2))
     show(io, head)
-    printstyled(io, " ⋯ ", ncodeunits(s) - ncodeunits(head) - ncodeunits(tail), ' ', unit, " ⋯ "; color = :light_yellow, bold = true)
+    printstyled(io, " ⋯ ", ncodeunits(s) - ncodeunits(head) - ncodeunits(tail), ' ', unit, " ⋯ "; color = :light_yellow,
+                bold = true)
     show(io, tail)
 end
 

@@ -96,7 +96,8 @@ exception_stack(records::SimpleVector, with_backtraces::Bool) =
 # however its code was run.
 function show_frame_call(io::IO, frame::StackFrame)
     method = frame_method(frame)
-    method isa Method && method.name === frame.func && !is_generated_name(frame.func) ? show_signature(io, method, true) :
+    method isa Method && method.name === frame.func &&
+        !is_generated_name(frame.func) ? show_signature(io, method, true) :
                                                                                         print(io, frame.func)
 end
 
@@ -139,7 +140,8 @@ function show_backtrace(io::IO, trace::AbstractVector)
         for i in start:(start + period - 1)
             ends_cycle = period > 1 && i == start + period - 1
             push!(entries, (frames[i], period == 1 && repeats > 1 ? " (repeats $repeats times)" : "",
-                            ends_cycle ? "\n--- the above $period lines are repeated $(repeats - 1) more times ---" : ""))
+                            ends_cycle ? "\n--- the above $period lines are repeated $(repeats - 1) more times ---" :
+                                ""))
         end
         start += period * repeats
     end

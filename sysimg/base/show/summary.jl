@@ -10,11 +10,14 @@ summary(io::IO, s::AbstractString) = print(io, isempty(s) ? "empty" : "$(ncodeun
 
 function summary(io::IO, dict::AbstractDict)
     showarg(io, dict, true)
-    IteratorSize(dict) isa SizeUnknown ? print(io, "(...)") : print(io, " with ", counted(length(dict), "entry", "entries"))
+    IteratorSize(dict) isa SizeUnknown ? print(io, "(...)") :
+        print(io, " with ", counted(length(dict), "entry", "entries"))
 end
 
-summary(io::IO, set::AbstractSet) = (showarg(io, set, true); print(io, " with ", counted(length(set), "element", "elements")))
-summary(io::IO, items::Union{KeySet,ValueIterator}) = (print(io, nameof(typeof(items)), " for a "); summary(io, items.dict))
+summary(io::IO, set::AbstractSet) =
+    (showarg(io, set, true); print(io, " with ", counted(length(set), "element", "elements")))
+summary(io::IO, items::Union{KeySet,ValueIterator}) =
+    (print(io, nameof(typeof(items)), " for a "); summary(io, items.dict))
 
 inds2string(indices) = join((r isa Union{Slice,IdentityUnitRange} ? r.indices : r for r in indices), '×')
 

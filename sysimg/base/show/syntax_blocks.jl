@@ -24,12 +24,14 @@ function write_conditional(w::SourceWriter, ex::Expr, indent::Int)
     if ex.head === :elseif && isexpr(condition, :block, 2) && condition.args[1] isa LineNumberNode
         write_list(w, condition.args, " ", indent)
     else
-        write_source(w, ex.head === :elseif && isexpr(condition, :block, 1) ? condition.args[1] : condition, indent + INDENT_WIDTH, 0)
+        write_source(w, ex.head === :elseif && isexpr(condition, :block, 1) ? condition.args[1] :
+                     condition, indent + INDENT_WIDTH, 0)
     end
     write_block(w, "", ex.args[2], indent, "")
     length(ex.args) == 2 && return emit(w, "end")
     otherwise = ex.args[3]
-    isexpr(otherwise, :elseif) ? write_source(w, otherwise, indent, STATEMENT) : write_block(w, "else", otherwise, indent, "end")
+    isexpr(otherwise, :elseif) ? write_source(w, otherwise, indent, STATEMENT) :
+        write_block(w, "else", otherwise, indent, "end")
 end
 
 function write_try(w::SourceWriter, args::Vector{Any}, indent::Int)
@@ -72,7 +74,8 @@ function write_macro_literal(w::SourceWriter, ex::Expr)
     callee isa Union{Symbol,GlobalRef} || return false
     name = String(callee isa GlobalRef ? callee.name : callee)
     if callee isa GlobalRef
-        name == "@cmd" ? emit(w, '`', text, '`') : name in ("@int128_str", "@uint128_str", "@big_str") ? emit(w, text) : return false
+        name == "@cmd" ? emit(w, '`', text, '`') : name in ("@int128_str", "@uint128_str", "@big_str") ? emit(w, text) :
+            return false
     elseif endswith(name, "_str") || endswith(name, "_cmd")
         delimiter = endswith(name, "_str") ? '"' : '`'
         emit(w, chop(name; head = 1, tail = 4), delimiter, escape_raw_string(text, delimiter), delimiter, suffix)
@@ -86,7 +89,8 @@ function write_macro_call(w::SourceWriter, ex::Expr, indent::Int, outer::Int)
     write_macro_literal(w, ex) && return
     callee, location, arguments = ex.args[1], ex.args[2], ex.args[3:end]
     location === nothing || (write_source(w, location, indent, 0); emit(w, ' '))
-    callee isa Symbol && (callee === Symbol("@__dot__") || is_macro_name(callee)) ? emit(w, callee) : write_source(w, callee, indent, 0)
+    callee isa Symbol && (callee === Symbol("@__dot__") || is_macro_name(callee)) ? emit(w, callee) :
+        write_source(w, callee, indent, 0)
     outer >= 0 && return write_arguments(w, '(', arguments, ")", indent, false)
     isempty(arguments) || emit(w, ' ')
     write_list(w, arguments, " ", indent)
@@ -125,7 +129,8 @@ function write_keyword_form(w::SourceWriter, ex::Expr, indent::Int, outer::Int)
         write_block(w, "", args[2].args[2], indent, "end")
     elseif head === :try && 3 <= count <= 5
         write_try(w, args, indent)
-    elseif head in (:break, :continue, :return) && (count == 0 || (head === :return && count == 1 && args[1] === nothing))
+    elseif head in (:break, :continue, :return) &&
+        (count == 0 || (head === :return && count == 1 && args[1] === nothing))
         emit(w, head)
     elseif head in (:return, :const) && count == 1 || head in (:global, :local)
         emit(w, head, ' ')

@@ -29,7 +29,8 @@ function has_typevar(@nospecialize(x), variable::TypeVar)
     return false
 end
 
-bounds_mention(bounded::TypeVar, variable::TypeVar) = has_typevar(bounded.lb, variable) || has_typevar(bounded.ub, variable)
+bounds_mention(bounded::TypeVar, variable::TypeVar) =
+    has_typevar(bounded.lb, variable) || has_typevar(bounded.ub, variable)
 
 function where_variables(@nospecialize(type))
     variables = TypeVar[]
@@ -69,7 +70,8 @@ function match_alias!(values::Vector{Any}, variables::Vector{TypeVar}, pattern, 
     if pattern isa TypeVar && (i = findfirst(variable -> variable === pattern, variables)) !== nothing
         isassigned(values, i) && return values[i] === x
         values[i] = x
-        return pattern.ub === Any || x isa TypeVar || (x isa Type && (has_free_typevars(x) || has_free_typevars(pattern.ub) || x <: pattern.ub))
+        return pattern.ub === Any || x isa TypeVar ||
+            (x isa Type && (has_free_typevars(x) || has_free_typevars(pattern.ub) || x <: pattern.ub))
     end
     pattern isa Union && x isa Union &&
         return match_alias!(values, variables, pattern.a, x.a) && match_alias!(values, variables, pattern.b, x.b)
@@ -101,12 +103,14 @@ function find_alias(io::IO, body, wheres::Vector{TypeVar})
     home = member.name.module
     standard = home === Core || home === Base
     owner, found = standard ? Base : home, nothing
-    for name in (standard ? STANDARD_ALIASES : ccall(:juliet_module_names, Any, (Any, Bool, Bool, Bool), home, false, false, false))
+    for name in (standard ? STANDARD_ALIASES :
+                 ccall(:juliet_module_names, Any, (Any, Bool, Bool, Bool), home, false, false, false))
         alias = latest_global(owner, name)
         alias isa Type && alias !== member.name.wrapper && (standard || isconst(owner, name)) || continue
         variables = where_variables(alias)
         values = Vector{Any}(undef, length(variables))
-        match_alias!(values, variables, unwrap_unionall(alias), body) && all(i -> isassigned(values, i), 1:length(values)) || continue
+        match_alias!(values, variables, unwrap_unionall(alias), body) &&
+            all(i -> isassigned(values, i), 1:length(values)) || continue
         found === nothing || return nothing
         found = TypeAlias(owner, name, variables, values)
     end
@@ -272,11 +276,13 @@ function show_with_bounds(io::IO, variable::TypeVar)
     has_lower, has_upper = variable.lb !== Union{}, variable.ub !== Any
     has_lower && has_upper && (show_bound(io, variable.lb); print(io, "<:"))
     print_name(io, variable.name)
-    has_upper ? (print(io, "<:"); show_bound(io, variable.ub)) : has_lower && (print(io, ">:"); show_bound(io, variable.lb))
+    has_upper ? (print(io, "<:"); show_bound(io, variable.ub)) : has_lower &&
+        (print(io, ">:"); show_bound(io, variable.lb))
     return
 end
 
-show(io::IO, variable::TypeVar) = is_bound(io, variable) ? print_name(io, variable.name) : show_with_bounds(io, variable)
+show(io::IO, variable::TypeVar) =
+    is_bound(io, variable) ? print_name(io, variable.name) : show_with_bounds(io, variable)
 show(io::IO, name::TypeName) = (print(io, "typename("); show_type_name(io, name); print(io, ')'))
 
 function show(io::IO, vararg::TypeofVararg)
@@ -290,7 +296,8 @@ end
 function show(io::IO, ::PlainText, type::Type)
     @nospecialize
     show(io, type)
-    (is_compact(io) || is_wrapper_type(type) || find_alias(io, unwrap_unionall(type), where_variables(type)) === nothing) && return
+    (is_compact(io) || is_wrapper_type(type) ||
+     find_alias(io, unwrap_unionall(type), where_variables(type)) === nothing) && return
     print(io, " (alias for ")
     show(with_property(io, :compact, false), type)
     print(io, ')')

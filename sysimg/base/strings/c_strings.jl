@@ -39,7 +39,8 @@ cconvert(::Type{Cstring}, s::Symbol) = s
 unsafe_convert(::Type{Cstring}, s::Symbol) = bitcast(Cstring, text_pointer(s))
 unsafe_convert(::Type{Cstring}, s::String) = contains_nul(s) ? throw_embedded_nul(s) : bitcast(Cstring, pointer(s))
 
-cconvert(::Type{Cwstring}, s::AbstractString) = containsnul(s) ? throw_embedded_nul(s) : push!(transcode(Cwchar_t, s), 0)
+cconvert(::Type{Cwstring}, s::AbstractString) =
+    containsnul(s) ? throw_embedded_nul(s) : push!(transcode(Cwchar_t, s), 0)
 unsafe_convert(::Type{Cwstring}, units::Vector{Cwchar_t}) = bitcast(Cwstring, pointer(units))
 
 # An array of strings is passed as a null-terminated array of pointers.

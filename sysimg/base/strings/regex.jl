@@ -62,7 +62,8 @@ function swap_spare_data(re::Regex, data::Ptr{Cvoid})
     return Ptr{Cvoid}(GC.@preserve cell unsafe_swap!(Ptr{UInt}(Core._address(cell)), UInt(data), :acquire_release))
 end
 
-# Searches from index `from`. Returns `on_match(offsets)`, with the offsets as `PCRE.offsets` describes them, or `absent`.
+# Searches from index `from`. Returns `on_match(offsets)`, with the offsets as `PCRE.offsets` describes them, or
+# `absent`.
 @inline function run_regex(on_match::F, absent, re::Regex, s::DenseString, from::Int, options::UInt32) where {F}
     1 <= from <= ncodeunits(s) + 1 || throw_string_bounds(s, from)
     data = swap_spare_data(compile(re), C_NULL)
@@ -175,7 +176,8 @@ struct RegexMatchIterator{S<:AbstractString}
 end
 
 "`eachmatch(regex, s; overlap = false)`: iterate over the matches of a `Regex` in a string."
-eachmatch(re::Regex, s::AbstractString; overlap::Bool = false) = RegexMatchIterator(re, convert(DenseString, s), overlap)
+eachmatch(re::Regex, s::AbstractString; overlap::Bool = false) =
+    RegexMatchIterator(re, convert(DenseString, s), overlap)
 
 eltype(::Type{<:RegexMatchIterator}) = RegexMatch
 IteratorSize(::Type{<:RegexMatchIterator}) = SizeUnknown()

@@ -77,7 +77,8 @@ function read_substitution!(searcher::GroupSearcher, substitution::SubstitutionS
         else
             group, i = read_group_reference(template, i, searcher.pattern)
             2 * group < length(searcher.offsets) ||
-                error(searcher.pattern isa Regex ? "PCRE error: unknown substring" : "Bad replacement string: $template")
+                error(searcher.pattern isa Regex ? "PCRE error: unknown substring" :
+                      "Bad replacement string: $template")
             push!(searcher.texts, takestring!(text))
             push!(searcher.groups, group)
         end

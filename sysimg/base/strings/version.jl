@@ -12,7 +12,8 @@ function version_identifiers(identifiers::Tuple, kind::String)
             identifier >= 0 || throw(ArgumentError("invalid negative $kind identifier: $identifier"))
             return UInt64(identifier)
         end
-        valid = isempty(identifier) ? length(identifiers) == 1 : is_version_word(identifier) && !all(isdigit, identifier)
+        valid = isempty(identifier) ? length(identifiers) == 1 : is_version_word(identifier) &&
+            !all(isdigit, identifier)
         valid || throw(ArgumentError("invalid $kind identifier: $(repr(identifier))"))
         return String(identifier)
     end

@@ -36,7 +36,8 @@ function take_argument!(progress::Progress, io::IO, format::Format, argument)
     return nothing
 end
 
-star_value(argument) = argument isa Integer ? Int(argument) : throw(ArgumentError("`*` in a format needs an integer argument"))
+star_value(argument) =
+    argument isa Integer ? Int(argument) : throw(ArgumentError("`*` in a format needs an integer argument"))
 
 function write_formatted(io::IOBuffer, format::Format, arguments::Tuple)
     check_argument_count(format, length(arguments))

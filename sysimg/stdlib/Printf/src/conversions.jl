@@ -79,7 +79,8 @@ end
 function float_digits(spec::Spec, magnitude::AbstractFloat)
     c = lowercase(spec.conversion)
     precision = spec.precision >= 0 || c == 'a' ? spec.precision : 6
-    text = c == 'g' && spec.hash ? general_with_zeros(magnitude, max(precision, 1)) : format_float(magnitude, c, precision)
+    text = c == 'g' && spec.hash ? general_with_zeros(magnitude, max(precision, 1)) :
+        format_float(magnitude, c, precision)
     if spec.hash && !('.' in text)
         cut = something(findfirst(c == 'a' ? 'p' : 'e', text), ncodeunits(text) + 1)
         text = string(SubString(text, 1, cut - 1), '.', SubString(text, cut))

@@ -88,4 +88,5 @@ function Format(source::AbstractString)
 end
 
 check_argument_count(format::Format, given::Int) = given == format.numarguments ||
-    throw(ArgumentError("Number of format specifiers and number of provided args differ: $(format.numarguments) != $given"))
+    throw(ArgumentError("Number of format specifiers and number of provided args differ: " *
+                        "$(format.numarguments) != $given"))

@@ -34,7 +34,8 @@ function normalize(s::AbstractString; stable::Bool = false, compat::Bool = false
     newline2ls + newline2ps + newline2lf > 1 && throw(ArgumentError("only one newline conversion may be specified"))
     (compat || stripmark) && !compose && !decompose &&
         throw(ArgumentError("compat=true or stripmark=true require compose=true or decompose=true"))
-    chosen = (stable, compat, compose && !decompose, decompose, stripignore, rejectna, newline2ls, newline2ps, newline2lf,
+    chosen = (stable, compat, compose &&
+              !decompose, decompose, stripignore, rejectna, newline2ls, newline2ps, newline2lf,
               stripcc, casefold, lump, stripmark)
     text = chartransform === identity ? String(s) : map(c -> Char(chartransform(codepoint(c))), s)
     return transform(text, sum(map(*, chosen, Tuple(OPTIONS))))
