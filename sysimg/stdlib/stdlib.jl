@@ -1,5 +1,6 @@
 # The standard libraries, each after those that it uses.
 
+load_standard_library(:LinearAlgebra)
 load_standard_library(:Printf)
 load_standard_library(:Unicode)
 load_standard_library(:Logging)

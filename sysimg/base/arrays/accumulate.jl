@@ -3,7 +3,8 @@
 export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
 
 function check_accumulate_keywords(others)
-    isempty(others) || throw(ArgumentError("accumulate does not support the keyword arguments $(collect(keys(others)))"))
+    isempty(others) ||
+        throw(ArgumentError("accumulate does not support the keyword arguments $(collect(keys(others)))"))
     return nothing
 end
 
@@ -17,7 +18,7 @@ end
 function accumulated_type(op::Op, init, ::Type{T}) where {Op,T}
     First = promote_op(fold_step, typeof(op), typeof(init), T)
     Later = promote_op(op, First, T)
-    return Union{First,Later,promote_op(op, Later, T)}
+    return promote_type(First, Later, promote_op(op, Later, T))
 end
 
 function accumulate(op::Op, t::Tuple; init = _InitialValue()) where {Op}
@@ -28,7 +29,8 @@ function accumulate(op::Op, t::Tuple; init = _InitialValue()) where {Op}
 end
 
 "`accumulate!(op, dest, A; dims, init)` stores `accumulate(op, A; dims, init)` in `dest`."
-function accumulate!(op::Op, dest, A; dims::Union{Integer,Nothing} = nothing, init = _InitialValue(), others...) where {Op}
+function accumulate!(op::Op, dest, A; dims::Union{Integer,Nothing} = nothing, init = _InitialValue(),
+                     others...) where {Op}
     check_accumulate_keywords(others)
     if dims === nothing
         ndims(A) == 1 || throw(ArgumentError("Keyword argument dims must be provided for multidimensional arrays"))
@@ -50,7 +52,8 @@ function accumulate_along!(op::Op, dest, A, d::Int, init) where {Op}
 end
 
 "`cumsum(A; dims)` is the collection of the running sums of `A` along `dims`. Small integers are widened."
-cumsum(A::AbstractArray; dims::Integer) = cumsum!(similar(A, accumulated_type(add_sum, _InitialValue(), eltype(A))), A; dims)
+cumsum(A::AbstractArray; dims::Integer) =
+    cumsum!(similar(A, accumulated_type(add_sum, _InitialValue(), eltype(A))), A; dims)
 cumsum(v::AbstractVector) = cumsum(v; dims = 1)
 cumsum(itr) = accumulate(add_sum, itr)
 

@@ -41,7 +41,8 @@ isreal(A::AbstractArray) = eltype(A) <: Real || all(isreal, A)
 iszero(A::AbstractArray) = all(iszero, A)
 
 for f in (:float, :complex, :big)
-    @eval $f(A::AbstractArray{T}) where {T} = isconcretetype(T) && T <: Number ? convert(AbstractArray{$f(T)}, A) : map($f, A)
+    @eval $f(A::AbstractArray{T}) where {T} = isconcretetype(T) &&
+        T <: Number ? convert(AbstractArray{$f(T)}, A) : map($f, A)
 end
 
 big(r::AbstractRange{<:Real}) = map(big(eltype(r)), r)

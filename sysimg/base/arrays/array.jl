@@ -105,7 +105,8 @@ end
 
 @inline function element_ref(A::Array{<:Any,3}, i::Int, j::Int, k::Int)
     rows, columns, pages = getfield(A, :size)
-    @boundscheck (ult_int(i - 1, rows) & ult_int(j - 1, columns) & ult_int(k - 1, pages)) || throw_boundserror(A, (i, j, k))
+    @boundscheck (ult_int(i - 1, rows) & ult_int(j - 1, columns) & ult_int(k - 1, pages)) ||
+        throw_boundserror(A, (i, j, k))
     return memoryrefnew(getfield(A, :ref), i + rows * (j - 1 + columns * (k - 1)), false)
 end
 
@@ -143,4 +144,5 @@ getindex(A::Array, ::Colon) = A[1:length(A)]
     return unsafe_copyto!(A, first(r), values, 1, length(r))
 end
 
-isassigned(A::Array, i::Int) = 1 <= i <= length(A) && memoryref_isassigned(memoryrefnew(A.ref, i, false), :not_atomic, false)
+isassigned(A::Array, i::Int) =
+    1 <= i <= length(A) && memoryref_isassigned(memoryrefnew(A.ref, i, false), :not_atomic, false)

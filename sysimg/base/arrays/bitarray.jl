@@ -36,7 +36,8 @@ BitArray(itr) = BitArray(collect(Bool, itr))
 
 function BitArray{N}(itr) where {N}
     bits = BitArray(itr)
-    bits isa BitArray{N} || throw(DimensionMismatch("cannot create a BitArray{$N} from a $(ndims(bits))-dimensional iterator"))
+    bits isa BitArray{N} ||
+        throw(DimensionMismatch("cannot create a BitArray{$N} from a $(ndims(bits))-dimensional iterator"))
     return bits
 end
 
@@ -135,7 +136,8 @@ function _growat!(B::BitVector, i::Int, count::Int)
     return copy_run!(_growend!(B, count), i + count, B, i, after)
 end
 
-_deleteat!(B::BitVector, i::Int, count::Int) = _deleteend!(copy_run!(B, i, B, i + count, B.len - (i + count) + 1), count)
+_deleteat!(B::BitVector, i::Int, count::Int) =
+    _deleteend!(copy_run!(B, i, B, i + count, B.len - (i + count) + 1), count)
 
 function sizehint!(B::BitVector, n::Integer; kw...)
     sizehint!(B.chunks, num_bit_chunks(Int(n)); kw...)

@@ -2,14 +2,16 @@
 
 export hvcat, hvncat
 
-has_array(blocks::Tuple) = is_uniform(blocks) ? blocks[1] isa AbstractArray : any(block -> block isa AbstractArray, blocks)
+has_array(blocks::Tuple) =
+    is_uniform(blocks) ? blocks[1] isa AbstractArray : any(block -> block isa AbstractArray, blocks)
 
 "`hvcat(rows, blocks...)`, or `[a b; c d]`, joins blocks given row by row. `rows` has the number of blocks in each."
 hvcat(rows::Tuple{Vararg{Int}}, blocks...) = typed_hvcat(isempty(blocks) ? Any : blocks_eltype(blocks), rows, blocks...)
 
 function hvcat(columns::Integer, blocks...)
     rows, extra = divrem(length(blocks), columns)
-    extra == 0 || throw(ArgumentError("number of arrays $(length(blocks)) is not a multiple of the requested number of " *
+    extra == 0 ||
+        throw(ArgumentError("number of arrays $(length(blocks)) is not a multiple of the requested number of " *
                                       "block columns $columns"))
     return hvcat(ntuple(Returns(Int(columns)), rows), blocks...)
 end
@@ -21,7 +23,8 @@ function typed_hvcat(::Type{T}, rows::Tuple{Vararg{Int}}, blocks...) where {T}
     dest = Matrix{T}(undef, length(rows), rows[1])
     k = 0
     for i in 1:length(rows)
-        rows[i] == rows[1] || throw_bad_shape("row ", i, " has mismatched number of columns (expected ", rows[1], ", got ", rows[i], ")")
+        rows[i] == rows[1] ||
+            throw_bad_shape("row ", i, " has mismatched number of columns (expected ", rows[1], ", got ", rows[i], ")")
         for j in 1:rows[i]
             dest[i, j] = blocks[k+=1]
         end
@@ -30,7 +33,8 @@ function typed_hvcat(::Type{T}, rows::Tuple{Vararg{Int}}, blocks...) where {T}
 end
 
 function check_argument_count(expected::Int, given::Int)
-    expected == given || throw(ArgumentError("argument count does not match specified shape (expected $expected, got $given)"))
+    expected == given ||
+        throw(ArgumentError("argument count does not match specified shape (expected $expected, got $given)"))
     return nothing
 end
 
@@ -95,7 +99,8 @@ end
 
 function typed_hvncat(::Type{T}, shape::Tuple{Tuple,Vararg{Tuple}}, row_first::Bool, blocks...) where {T}
     length(shape[end]) == 1 || throw(ArgumentError("last level of shape must contain only one integer"))
-    all(level -> !isempty(level) && all(>(0), level), shape) || throw(ArgumentError("`shape` argument must consist of positive integers"))
+    all(level -> !isempty(level) && all(>(0), level), shape) ||
+        throw(ArgumentError("`shape` argument must consist of positive integers"))
     foreach(level -> check_argument_count(sum(level), length(blocks)), shape)
     return join_groups(T, Any[blocks...], [Int[level...] for level in shape], row_first && length(shape) >= 2)
 end
@@ -111,7 +116,8 @@ function join_groups(::Type{T}, blocks::Vector{Any}, levels::Vector{Vector{Int}}
             while weight < wanted && k < length(blocks)
                 weight += weights[k+=1]
             end
-            weight == wanted || throw(ArgumentError("the groups of one level of `shape` must consist of whole groups of the last"))
+            weight == wanted ||
+                throw(ArgumentError("the groups of one level of `shape` must consist of whole groups of the last"))
             push!(joined, join_blocks(T, d, blocks[start:k]))
         end
         blocks, weights = joined, level

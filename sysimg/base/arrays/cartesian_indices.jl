@@ -20,7 +20,8 @@ CartesianIndex{N}(index::Tuple{Vararg{Integer}}) where {N} = CartesianIndex{N}(f
 CartesianIndex{N}(index::CartesianIndex{N}) where {N} = index
 
 flatten_indices(::Tuple{}) = ()
-flatten_indices(parts::Tuple) = ((parts[1] isa CartesianIndex ? parts[1].I : (parts[1],))..., flatten_indices(tail(parts))...)
+flatten_indices(parts::Tuple) =
+    ((parts[1] isa CartesianIndex ? parts[1].I : (parts[1],))..., flatten_indices(tail(parts))...)
 
 Tuple(index::CartesianIndex) = index.I
 length(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = N
@@ -61,7 +62,8 @@ end
 as_index_range(n::Integer) = OneTo{Int}(n)
 as_index_range(r::OrdinalRange{<:Integer}) = OrdinalRange{Int,Int}(r)
 
-CartesianIndices(shape::Tuple{Vararg{Union{Integer,OrdinalRange{<:Integer}}}}) = CartesianIndices(map(as_index_range, shape))
+CartesianIndices(shape::Tuple{Vararg{Union{Integer,OrdinalRange{<:Integer}}}}) =
+    CartesianIndices(map(as_index_range, shape))
 CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
 CartesianIndices(corner::CartesianIndex) = CartesianIndices(corner.I)
 
@@ -88,7 +90,8 @@ copy(region::CartesianIndices) = region
     return CartesianIndex{N}(map(unsafe_getindex, region.indices, I))
 end
 
-@inline function getindex(region::CartesianIndices{N}, I::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N}
+@inline function getindex(region::CartesianIndices{N},
+                          I::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N}
     @boundscheck checkbounds(region, I...)
     return CartesianIndices(map(getindex, region.indices, I))
 end
@@ -104,8 +107,10 @@ function ==(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N}
     return axes(a) == axes(b) && (isempty(a) || a.indices == b.indices)
 end
 
-intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} = CartesianIndices(map(intersect, a.indices, b.indices))
-issubset(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} = isempty(a) || all(map(issubset, a.indices, b.indices))
+intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
+    CartesianIndices(map(intersect, a.indices, b.indices))
+issubset(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
+    isempty(a) || all(map(issubset, a.indices, b.indices))
 
 function reverse(region::CartesianIndices{N}; dims = :) where {N}
     flips = reversed_dimensions(dims, Val(N))
@@ -146,7 +151,8 @@ struct LinearIndices{N,R<:NTuple{N,AbstractUnitRange{Int}}} <: AbstractArray{Int
     indices::R
 end
 
-LinearIndices(shape::Tuple{Vararg{Union{Integer,AbstractUnitRange{<:Integer}}}}) = LinearIndices(map(as_index_range, shape))
+LinearIndices(shape::Tuple{Vararg{Union{Integer,AbstractUnitRange{<:Integer}}}}) =
+    LinearIndices(map(as_index_range, shape))
 LinearIndices(A::Union{AbstractArray,SimpleVector}) = LinearIndices(A isa SimpleVector ? (length(A),) : axes(A))
 
 function LinearIndices(region::CartesianIndices)
@@ -154,7 +160,8 @@ function LinearIndices(region::CartesianIndices)
     throw(ArgumentError("LinearIndices for $(typeof(region)) with non-1 step size is not yet supported."))
 end
 
-convert(::Type{LinearIndices{N,R}}, indices::LinearIndices{N}) where {N,R} = LinearIndices{N,R}(convert(R, indices.indices))
+convert(::Type{LinearIndices{N,R}}, indices::LinearIndices{N}) where {N,R} =
+    LinearIndices{N,R}(convert(R, indices.indices))
 
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 size(indices::LinearIndices) = map(length, indices.indices)
@@ -175,7 +182,8 @@ end
 
 iterate(indices::LinearIndices, i::Int = firstindex(indices)) = i > lastindex(indices) ? nothing : (i, i + 1)
 
-# How many elements come before the one at `I`, which is in bounds. Either tuple may have extra dimensions of length one.
+# How many elements come before the one at `I`, which is in bounds. Either tuple may have extra dimensions of length
+# one.
 elements_before(::Tuple, ::Tuple) = 0
 @inline elements_before(ranges::Tuple{Any,Vararg}, I::Tuple{Any,Vararg}) =
     (I[1] - Int(first(ranges[1]))) + Int(length(ranges[1])) * elements_before(tail(ranges), tail(I))

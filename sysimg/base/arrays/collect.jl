@@ -59,7 +59,8 @@ function collect_to!(dest::AbstractArray{T}, itr, start::Int, state) where {T}
 end
 
 # A counted loop, which can be vectorized.
-function collect_to!(dest::Array{T}, g::Generator{<:Union{Array,UnitRange{Int},OneTo{Int}}}, start::Int, state) where {T}
+function collect_to!(dest::Array{T}, g::Generator{<:Union{Array,UnitRange{Int},OneTo{Int}}}, start::Int,
+                     state) where {T}
     source = snapshot(g.iter)
     for i in start:min(length(dest), length(source))
         x = g.f(@inbounds source[i])
@@ -110,7 +111,10 @@ end
 
 map!(f::F, A::AbstractArray) where {F} = map!(f, A, A)
 
-"`filter(f, collection)` is a copy with only the elements for which `f` is true. `filter(f)` makes a function of the collection."
+"""
+`filter(f, collection)` is a copy with only the elements for which `f` is true. `filter(f)` makes a function of the
+collection.
+"""
 filter(f) = Fix1(filter, f)
 
 function filter(f::F, A::AbstractArray) where {F}

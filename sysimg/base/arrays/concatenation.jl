@@ -9,7 +9,8 @@ block_eltype(block) = block isa AbstractArray ? eltype(block) : typeof(block)
 
 # The lists of blocks are tuples, or vectors when there may be very many.
 is_uniform(blocks) = isconcretetype(eltype(blocks)) && !isempty(blocks)
-blocks_eltype(blocks) = is_uniform(blocks) ? block_eltype(first(blocks)) : fold_from(block_eltype, promote_type, Union{}, blocks)
+blocks_eltype(blocks) =
+    is_uniform(blocks) ? block_eltype(first(blocks)) : fold_from(block_eltype, promote_type, Union{}, blocks)
 blocks_ndims(blocks) = is_uniform(blocks) ? block_ndims(first(blocks)) : fold_from(block_ndims, max, 0, blocks)
 
 promote_eltype(collections...) = fold_from(eltype, promote_type, Union{}, collections)
@@ -71,7 +72,8 @@ function join_diagonally(::Type{T}, along::Dims, blocks) where {T}
     all(>=(1), along) || throw(ArgumentError("All cat dimensions must be positive integers, but got $along"))
     N = max(maximum(along), blocks_ndims(blocks))
     for block in blocks, k in 1:N
-        k in along || block_size(block, k) == block_size(first(blocks), k) || throw_mismatched_blocks(blocks, block, 3, k)
+        k in along || block_size(block, k) == block_size(first(blocks), k) ||
+            throw_mismatched_blocks(blocks, block, 3, k)
     end
     dims = ntuple(k -> k in along ? sum(Fix2(block_size, k), blocks) : block_size(first(blocks), k), N)
     dest = fill!(allocate_for_blocks(blocks, T, dims), zero(T))
@@ -116,7 +118,9 @@ function reduce(op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:A
     return join_blocks(blocks_eltype(blocks), op === vcat ? Val(1) : Val(2), blocks)
 end
 
-"`repeat(A, counts...)` tiles an array. `repeat(A; inner, outer)` repeats each element and the whole, in each dimension."
+"""
+`repeat(A, counts...)` tiles an array. `repeat(A; inner, outer)` repeats each element and the whole, in each dimension.
+"""
 repeat(A::AbstractArray, counts::Integer...) = repeat_blocks(A, (), checked_counts(counts, "outer", 0))
 
 function repeat(A::AbstractArray; inner = nothing, outer = nothing)
@@ -127,7 +131,8 @@ checked_counts(::Nothing, kind::String, least::Int) = ()
 
 function checked_counts(given, kind::String, least::Int)
     counts = as_tuple(given)
-    length(counts) >= least || throw(ArgumentError("number of $kind repetitions ($(length(counts))) cannot be less than " *
+    length(counts) >= least ||
+        throw(ArgumentError("number of $kind repetitions ($(length(counts))) cannot be less than " *
                                                    "number of dimensions of input array ($least)"))
     any(<(0), counts) && throw(ArgumentError("no $kind repetition count may be negative; got $counts"))
     return counts
@@ -143,6 +148,7 @@ function repeat_blocks(A::AbstractArray, inner::Dims, outer::Dims)
         end
         return dest
     end
-    sources = ntuple(d -> [i for _ in 1:get(outer, d, 1) for i in 1:Int(size(A, d)) for _ in 1:get(inner, d, 1)], Val(N))
+    sources = ntuple(d -> [i for _ in 1:get(outer, d, 1) for i in 1:Int(size(A, d)) for _ in 1:get(inner, d, 1)],
+                     Val(N))
     return N == 0 ? copy(A) : gather!(similar(A, map(length, sources)), A, sources)
 end

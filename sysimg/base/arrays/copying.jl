@@ -74,7 +74,8 @@ function copy!(dest::AbstractVector, source::AbstractVector)
 end
 
 function copy!(dest::AbstractArray, source::AbstractArray)
-    axes(dest) == axes(source) || throw(ArgumentError("arrays must have the same axes for copy! (consider using `copyto!`)"))
+    axes(dest) == axes(source) ||
+        throw(ArgumentError("arrays must have the same axes for copy! (consider using `copyto!`)"))
     return copyto!(dest, source)
 end
 
@@ -85,11 +86,13 @@ end
 
 @inline function unsafe_copyto!(dest::Contiguous{T}, to, source::Contiguous{T}, from, count) where {T}
     count == 0 && return dest
-    Core._memory_copy!(memoryrefnew(first_ref(dest), Int(to), false), memoryrefnew(first_ref(source), Int(from), false), Int(count))
+    Core._memory_copy!(memoryrefnew(first_ref(dest), Int(to), false), memoryrefnew(first_ref(source), Int(from), false),
+                       Int(count))
     return dest
 end
 
-unsafe_copyto!(dest::Contiguous, to, source::Contiguous, from, count) = copy_run!(dest, Int(to), source, Int(from), Int(count))
+unsafe_copyto!(dest::Contiguous, to, source::Contiguous, from, count) =
+    copy_run!(dest, Int(to), source, Int(from), Int(count))
 
 function unsafe_copyto!(dest::MemoryRef{T}, source::MemoryRef{T}, count) where {T}
     Core._memory_copy!(dest, source, Int(count))

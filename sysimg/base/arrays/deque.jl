@@ -202,7 +202,9 @@ end
 "`filter!(f, collection)` removes the elements for which `f` is false."
 filter!(f::F, v::AbstractVector) where {F} = keep_where!(i -> f(v[i]), v)
 
-"`splice!(v, indices[, replacement])` removes and returns the items at an index or range, and puts others in their place."
+"""
+`splice!(v, indices[, replacement])` removes and returns the items at an index or range, and puts others in their place.
+"""
 function splice!(v::Resizable, i::Integer, replacement = ())
     item = v[i]
     replace_run!(v, Int(i), 1, replacement)

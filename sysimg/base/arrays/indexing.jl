@@ -97,7 +97,8 @@ function setindex_shape_check(value, lengths::Integer...)
 end
 
 @noinline function throw_setindex_mismatch(values::AbstractArray, lengths::Tuple)
-    length(lengths) == 1 && throw(DimensionMismatch("tried to assign $(length(values)) elements to $(lengths[1]) destinations"))
+    length(lengths) == 1 &&
+        throw(DimensionMismatch("tried to assign $(length(values)) elements to $(lengths[1]) destinations"))
     throw(DimensionMismatch("tried to assign $(dims2string(size(values))) array to $(dims2string(lengths)) destination"))
 end
 

@@ -47,7 +47,8 @@ span(::Union{CartesianIndex{N},AbstractArray{CartesianIndex{N}},AbstractArray{Bo
 # `ranges` without its first `N`, and those first `N`, padded with axes of length one.
 drop_axes(ranges::Tuple, ::Val{N}) where {N} = ntuple(d -> ranges[d+N], Val(max(0, length(ranges) - N)))
 drop_axes(ranges::Tuple, ::Val{1}) = safe_tail(ranges)
-take_axes(ranges::Tuple, ::Val{N}) where {N} = N == 0 ? () : (first_axis(ranges), take_axes(safe_tail(ranges), Val(N - 1))...)
+take_axes(ranges::Tuple, ::Val{N}) where {N} =
+    N == 0 ? () : (first_axis(ranges), take_axes(safe_tail(ranges), Val(N - 1))...)
 
 "`to_indices(A, I::Tuple)` converts the indices `I` of `A` to `Int`s and arrays of indices."
 @inline to_indices(A, I::Tuple) = to_indices(A, axes(A), I)

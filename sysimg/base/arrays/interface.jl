@@ -161,7 +161,9 @@ similar(::Type{A}, dims::Dims) where {A<:AbstractArray} = A(undef, dims)
 empty(v::AbstractVector{T}, ::Type{U} = T) where {T,U} = similar(v, U, 0)
 emptymutable(::AbstractVector{T}, ::Type{U} = T) where {T,U} = Vector{U}()
 
-"`promote_shape(a, b)` checks that two sizes, axes or arrays agree apart from trailing ones, and gives the longer shape."
+"""
+`promote_shape(a, b)` checks that two sizes, axes or arrays agree apart from trailing ones, and gives the longer shape.
+"""
 function promote_shape(a::Tuple, b::Tuple)
     length(a) < length(b) && return promote_shape(b, a)
     for d in 1:length(a)

@@ -12,7 +12,8 @@ sizeof(memory::GenericMemory) = length(memory) * elsize(memory)
 
 (::Type{M})() where {M<:GenericMemory} = M(undef, 0)
 (::Type{M})(::UndefInitializer, dims::Tuple{Integer}) where {M<:GenericMemory} = M(undef, Int(dims[1]))
-GenericMemory{kind,T,space}(::UndefInitializer, n::Integer) where {kind,T,space} = GenericMemory{kind,T,space}(undef, Int(n))
+GenericMemory{kind,T,space}(::UndefInitializer, n::Integer) where {kind,T,space} =
+    GenericMemory{kind,T,space}(undef, Int(n))
 Memory{T}(v::AbstractVector) where {T} = copyto_axcheck!(Memory{T}(undef, length(v)), v)
 Memory(v::AbstractVector{T}) where {T} = Memory{T}(v)
 convert(::Type{M}, v::AbstractArray) where {M<:Memory} = v isa M ? v : M(v)::M
@@ -102,5 +103,6 @@ function unsafe_wrap(::Union{Type{Memory},Type{Memory{T}}}, address::Ptr{T}, n::
     if isbitstype(T) && UInt(address) % datatype_alignment(T) != 0
         throw(ArgumentError("unsafe_wrap: pointer $address is not properly aligned to $(datatype_alignment(T)) bytes"))
     end
-    return ccall(:juliet_wrap_memory, Any, (Any, Ptr{Cvoid}, Int, Any, Bool), Memory{T}, address, n[1], nothing, own)::Memory{T}
+    return ccall(:juliet_wrap_memory, Any, (Any, Ptr{Cvoid}, Int, Any, Bool), Memory{T}, address, n[1], nothing,
+                 own)::Memory{T}
 end

@@ -1,6 +1,7 @@
 # Reversing, rotating, shifting and permuting the elements of arrays.
 
-export reverse, reverse!, rotl90, rotr90, rot180, circshift, circshift!, circcopy!, isperm, invperm, permute!, invpermute!
+export reverse, reverse!, rotl90, rotr90, rot180, circshift, circshift!, circcopy!, isperm, invperm, permute!,
+    invpermute!
 
 @noinline throw_bad_reverse_dimensions(dims) = throw(ArgumentError("invalid dimensions $(as_tuple(dims)) in reverse!"))
 
@@ -51,10 +52,13 @@ rot180(A::AbstractMatrix, k::Integer) = isodd(k) ? rot180(A) : copy(A)
 "`circshift(A, shifts)` is a copy of `A` with its elements moved forward in each dimension, wrapping around."
 circshift(A::AbstractArray, shifts) = circshift!(similar(A), A, shifts)
 
-"`circshift!(dest, A, shifts)` stores `circshift(A, shifts)` in `dest`. `circshift!(v, shift)` shifts a vector in place."
+"""
+`circshift!(dest, A, shifts)` stores `circshift(A, shifts)` in `dest`. `circshift!(v, shift)` shifts a vector in place.
+"""
 function circshift!(dest::AbstractArray, A::AbstractArray{<:Any,N}, shifts) where {N}
     mightalias(dest, A) && throw(ArgumentError("dest and src must be separate arrays"))
-    axes(dest) == axes(A) || throw(ArgumentError("indices of src and dest must match (got $(axes(A)) and $(axes(dest)))"))
+    axes(dest) == axes(A) ||
+        throw(ArgumentError("indices of src and dest must match (got $(axes(A)) and $(axes(dest)))"))
     isempty(A) && return dest
     amounts = map(Integer, Tuple(shifts))
     return copy_rotated!(dest, A, ntuple(d -> Int(mod(get(amounts, d, 0), size(A, d))), Val(N)))
@@ -79,7 +83,8 @@ end
 "`circcopy!(dest, A)` copies between arrays of one size so that indices agree modulo the length of each dimension."
 function circcopy!(dest::AbstractArray, A::AbstractArray)
     dest === A && throw(ArgumentError("dest and src must be separate arrays"))
-    size(dest) == size(A) || throw(ArgumentError("src and dest must have the same sizes (got $(size(A)) and $(size(dest)))"))
+    size(dest) == size(A) ||
+        throw(ArgumentError("src and dest must have the same sizes (got $(size(A)) and $(size(dest)))"))
     isempty(A) && return dest
     return copy_rotated!(dest, A, map((to, from) -> mod(first(from) - first(to), length(to)), axes(dest), axes(A)))
 end

@@ -16,7 +16,8 @@ function reduce_array(f::F, op::Op, A::AbstractArray) where {F,Op}
     IndexStyle(A) isa IndexLinear || return mapfoldl_impl(f, op, _InitialValue(), A)
     low, high = Int(firstindex(A)), Int(lastindex(A))
     high < low && return mapreduce_empty_iter(f, op, A)
-    return high - low < PAIRWISE_BLOCK ? reduce_block(f, op, snapshot(A), low, high) : mapreduce_impl(f, op, snapshot(A), low, high)
+    return high - low < PAIRWISE_BLOCK ? reduce_block(f, op, snapshot(A), low, high) :
+           mapreduce_impl(f, op, snapshot(A), low, high)
 end
 
 @noinline function mapreduce_impl(f::F, op::Op, A::AbstractArray, low::Int, high::Int) where {F,Op}
@@ -60,8 +61,10 @@ function sum_in_lanes(f::F, total::T, A::AbstractArray, start::Int, rounds::Int)
     return (lanes[1] + lanes[3]) + (lanes[2] + lanes[4])
 end
 
-any(f::F, A::AbstractArray; dims = :) where {F} = dims isa Colon ? find_verdict(f, true, A) : reduce_along(f, |, _InitialValue(), A, dims)
-all(f::F, A::AbstractArray; dims = :) where {F} = dims isa Colon ? find_verdict(f, false, A) : reduce_along(f, &, _InitialValue(), A, dims)
+any(f::F, A::AbstractArray; dims = :) where {F} =
+    dims isa Colon ? find_verdict(f, true, A) : reduce_along(f, |, _InitialValue(), A, dims)
+all(f::F, A::AbstractArray; dims = :) where {F} =
+    dims isa Colon ? find_verdict(f, false, A) : reduce_along(f, &, _InitialValue(), A, dims)
 any(A::AbstractArray; dims = :) = dims isa Colon ? any(identity, A) : any(identity, A; dims)
 all(A::AbstractArray; dims = :) = dims isa Colon ? all(identity, A) : all(identity, A; dims)
 

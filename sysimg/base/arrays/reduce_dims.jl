@@ -77,10 +77,12 @@ function reduce_anew!(f::F, op::Op, R::AbstractArray, A::AbstractArray, init::Bo
 end
 
 "`sum!([f,] R, A)` sums `A` over the dimensions in which `R` has length one, into `R`."
-sum!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = mapreducedim!(f, add_sum, init ? fill!(R, zero(eltype(R))) : R, A)
+sum!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) =
+    mapreducedim!(f, add_sum, init ? fill!(R, zero(eltype(R))) : R, A)
 
 "`prod!([f,] R, A)` multiplies `A` over the dimensions in which `R` has length one, into `R`."
-prod!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = mapreducedim!(f, mul_prod, init ? fill!(R, one(eltype(R))) : R, A)
+prod!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) =
+    mapreducedim!(f, mul_prod, init ? fill!(R, one(eltype(R))) : R, A)
 
 "`any!([f,] R, A)` applies `any` over the dimensions in which `R` has length one, into `R`."
 any!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = mapreducedim!(f, |, init ? fill!(R, false) : R, A)
@@ -98,7 +100,8 @@ maximum!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = reduce_anew
 minimum!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = reduce_anew!(f, min, R, A, init)
 
 "`extrema!([f,] R, A)` finds the extrema over the dimensions in which `R` has length one, into `R`."
-extrema!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) = reduce_anew!(ExtremaMap(f), _extrema_rf, R, A, init)
+extrema!(f, R::AbstractArray, A::AbstractArray; init::Bool = true) =
+    reduce_anew!(ExtremaMap(f), _extrema_rf, R, A, init)
 
 for name in (:sum!, :prod!, :any!, :all!, :count!, :maximum!, :minimum!, :extrema!)
     @eval $name(R::AbstractArray, A::AbstractArray; init::Bool = true) = $name(identity, R, A; init)
@@ -121,10 +124,16 @@ function find_best!(f::F, keep::K, values::AbstractArray, places::AbstractArray,
     return (map!(first, values, best), map!(last, places, best))
 end
 
-"`findmax!(values, indices, A)` stores the maxima of `A`, and their indices, over the dimensions in which those have length one."
+"""
+`findmax!(values, indices, A)` stores the maxima of `A`, and their indices, over the dimensions in which those have
+length one.
+"""
 findmax!(values::AbstractArray, places::AbstractArray, A::AbstractArray; init::Bool = true) =
     find_best!(identity, keep_larger, values, places, A)
 
-"`findmin!(values, indices, A)` stores the minima of `A`, and their indices, over the dimensions in which those have length one."
+"""
+`findmin!(values, indices, A)` stores the minima of `A`, and their indices, over the dimensions in which those have
+length one.
+"""
 findmin!(values::AbstractArray, places::AbstractArray, A::AbstractArray; init::Bool = true) =
     find_best!(identity, keep_smaller, values, places, A)

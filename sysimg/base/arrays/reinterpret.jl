@@ -14,7 +14,8 @@ function check_reinterpretable(::Type{T}, ::Type{S}) where {T,S}
     for U in (T, S)
         isbitstype(U) || throw(ArgumentError("cannot reinterpret `$S` as `$T`, type `$U` is not a bits type"))
     end
-    (sizeof(T) == 0) == (sizeof(S) == 0) || throw(ArgumentError("cannot reinterpret `$S` as `$T`: only one has no bytes"))
+    (sizeof(T) == 0) == (sizeof(S) == 0) ||
+        throw(ArgumentError("cannot reinterpret `$S` as `$T`: only one has no bytes"))
     return nothing
 end
 
@@ -24,7 +25,8 @@ function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     check_reinterpretable(T, S)
     if aligned_sizeof(T) != aligned_sizeof(S)
         N == 0 && throw(ArgumentError("cannot reinterpret a zero-dimensional `$S` array to `$T` which is of a different size"))
-        starts_at_one(axes1(A)) || throw(ArgumentError("cannot reinterpret a `$S` array to `$T` when the first axis is " *
+        starts_at_one(axes1(A)) ||
+            throw(ArgumentError("cannot reinterpret a `$S` array to `$T` when the first axis is " *
                                                        "$(axes1(A)). Try reshaping first."))
         if size(A, 1) * aligned_sizeof(S) % aligned_sizeof(T) != 0
             throw(ArgumentError("cannot reinterpret an `$S` array to `$T` whose first dimension has size `$(size(A, 1))`. " *

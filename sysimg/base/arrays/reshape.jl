@@ -39,7 +39,8 @@ reshape(v::AbstractVector, ::Tuple{Colon}) = v
 @inline function reshape(A::AbstractArray, dims::Tuple{Vararg{Union{Integer,OneTo,Colon}}})
     known = prod(map(n -> n isa Colon ? 1 : to_shape(n), dims))
     unknowns = count(n -> n isa Colon, dims)
-    unknowns > 1 && throw_bad_shape("new dimensions ", dims, " may have at most one omitted dimension specified by `Colon()`")
+    unknowns > 1 &&
+        throw_bad_shape("new dimensions ", dims, " may have at most one omitted dimension specified by `Colon()`")
     remaining = unknowns == 0 || (known == 0 && isempty(A)) ? 0 : div(Int(length(A)), known)
     if unknowns == 1 && remaining * known != length(A)
         throw_bad_shape("array size ", length(A), " must be divisible by the product of the new dimensions ", dims)

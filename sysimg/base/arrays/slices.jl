@@ -14,7 +14,8 @@ end
 
 @inline function Slices(A::P, slicemap::SM, ranges::AX) where {P,SM,AX}
     sample = map((d, r) -> d isa Colon ? Slice(r) : 1, slicemap, axes(A))
-    S = A isa Array ? typeof(SubArray(A, sample)) : promote_op(view, P, map(d -> d isa Colon ? Colon : Int, slicemap)...)
+    S = A isa Array ? typeof(SubArray(A, sample)) :
+        promote_op(view, P, map(d -> d isa Colon ? Colon : Int, slicemap)...)
     return Slices{P,SM,AX,S,length(ranges)}(A, slicemap, ranges)
 end
 
@@ -88,7 +89,8 @@ function stack(itr; dims = :)
     sample = first(slices)
     for slice in slices
         axes(slice) == axes(sample) || throw_bad_shape("stack expects uniform slices, got axes(x) == ",
-                                                       map(UnitRange, axes(slice)), " while first had ", map(UnitRange, axes(sample)))
+                                                       map(UnitRange, axes(slice)), " while first had ",
+                                                           map(UnitRange, axes(sample)))
     end
     T = isconcretetype(eltype(slices)) ? eltype(sample) : mapreduce(eltype, promote_type, slices)
     return stack_along(T, slices, dims)

@@ -12,7 +12,8 @@ const PackedArray = Union{DenseArray,StridedReshapedArray,StridedReinterpretArra
 const StridedSubArray{T,N,A<:PackedArray,I<:Tuple{Vararg{RangeIndex}}} = SubArray{T,N,A,I}
 
 "`StridedArray{T,N}` is the union of the array types whose elements lie at regular distances in memory."
-const StridedArray{T,N} = Union{DenseArray{T,N},StridedSubArray{T,N},StridedReshapedArray{T,N},StridedReinterpretArray{T,N}}
+const StridedArray{T,N} =
+    Union{DenseArray{T,N},StridedSubArray{T,N},StridedReshapedArray{T,N},StridedReinterpretArray{T,N}}
 "`StridedVector{T}` is a one-dimensional `StridedArray`."
 const StridedVector{T} = StridedArray{T,1}
 "`StridedMatrix{T}` is a two-dimensional `StridedArray`."
@@ -32,7 +33,8 @@ view_strides(::Tuple, ::Tuple{}) = ()
 
 function view_strides(steps::Tuple, I::Tuple)
     I[1] isa ScalarIndex && return view_strides(tail(steps), tail(I))
-    I[1] isa AbstractRange || throw(ArgumentError("strides is invalid for SubArrays with indices of type $(typeof(I[1]))"))
+    I[1] isa AbstractRange ||
+        throw(ArgumentError("strides is invalid for SubArrays with indices of type $(typeof(I[1]))"))
     return (steps[1] * Int(step(I[1])), view_strides(tail(steps), tail(I))...)
 end
 

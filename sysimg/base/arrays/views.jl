@@ -2,7 +2,9 @@
 
 export SubArray, view, selectdim
 
-"`SubArray{T,N,P,I,L}` is the type of `view(parent::P, indices::I...)`. `L` says whether its elements are evenly spaced."
+"""
+`SubArray{T,N,P,I,L}` is the type of `view(parent::P, indices::I...)`. `L` says whether its elements are evenly spaced.
+"""
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
     parent::P
     indices::I
@@ -34,7 +36,8 @@ linear_stride(ranges::Tuple, ::Tuple{}) = 1
     I = map(indexable, indices)
     shape = index_shape(I...)
     P, N = typeof(parent), length(shape)
-    (IndexStyle(parent) isa IndexLinear && is_evenly_spaced(I)) || return SubArray{T,N,P,typeof(I),false}(parent, I, 0, 0)
+    (IndexStyle(parent) isa IndexLinear && is_evenly_spaced(I)) ||
+        return SubArray{T,N,P,typeof(I),false}(parent, I, 0, 0)
     stride = linear_stride(axes(parent), I)
     offset = _to_linear_index(parent, map(i -> Int(first(i)), I)...) - stride * (N == 1 ? Int(first(shape[1])) : 1)
     return SubArray{T,N,P,typeof(I),true}(parent, I, offset, stride)
@@ -53,7 +56,8 @@ end
 
 @propagate_inbounds view(r::AbstractRange, positions::Union{AbstractRange{<:Integer},Colon}) = r[positions]
 @propagate_inbounds view(region::CartesianIndices{N}, part::CartesianIndices{N}) where {N} = region[part]
-@propagate_inbounds view(region::CartesianIndices{N}, I::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N} =
+@propagate_inbounds view(region::CartesianIndices{N},
+                         I::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N} =
     N == 0 ? region : region[I...]
 
 @inline unsafe_view(A::AbstractArray, I...) = SubArray(A, I)

@@ -2,14 +2,14 @@
 
 export first, last, isempty, only, in, ∈, ∉, ∋, ∌, foreach
 
-"Get the first element of a collection or, with a count `n`, up to `n` of its first elements."
+"`first(itr[, n])`: get the first element of a collection or, with a count `n`, up to `n` of its first elements."
 function first(itr)
     next = iterate(itr)
     next === nothing && throw(ArgumentError("collection must be non-empty"))
     return next[1]
 end
 
-"Get the last element of a collection or, with a count `n`, up to `n` of its last elements."
+"`last(itr[, n])`: get the last element of a collection or, with a count `n`, up to `n` of its last elements."
 last(collection) = collection[lastindex(collection)]
 
 first(itr, n::Integer) = collect(Iterators.take(itr, n))
@@ -20,7 +20,7 @@ function isempty(itr)
     return done isa Bool ? done : iterate(itr) === nothing
 end
 
-"Get the single element of a collection, or throw an `ArgumentError` if there is not exactly one."
+"`only(itr)`: get the single element of a collection, or throw an `ArgumentError` if there is not exactly one."
 function only(itr)
     next = iterate(itr)
     next === nothing && throw(ArgumentError("Collection is empty, must contain exactly 1 element"))
@@ -37,7 +37,7 @@ only(t::NamedTuple) = length(t) == 1 ? t[1] : throw_not_single("NamedTuple", len
 @noinline throw_not_single(kind, n) =
     throw(ArgumentError(string(kind, " contains ", n, " elements, must contain exactly 1 element")))
 
-"Tell whether a collection has an element that is `==` to `x`. `in(collection)` makes a function of `x`."
+"`in(x, itr)`: tell whether a collection has an element that is `==` to `x`. `in(collection)` makes a function of `x`."
 function in(x, itr)
     unknown = false
     for y in itr
@@ -55,19 +55,22 @@ in(itr) = Fix2(in, itr)
 
 const ∈ = in
 
-"Tell whether `x` is not in a collection."
+"`x ∉ itr`: tell whether `x` is not in a collection."
 ∉(x, itr) = !in(x, itr)
 ∉(itr) = Fix2(∉, itr)
 
-"Tell whether a collection contains `x`."
+"`itr ∋ x`: tell whether a collection contains `x`."
 ∋(itr, x) = in(x, itr)
 ∋(x) = Fix2(∋, x)
 
-"Tell whether a collection does not contain `x`."
+"`itr ∌ x`: tell whether a collection does not contain `x`."
 ∌(itr, x) = !∋(itr, x)
 ∌(x) = Fix2(∌, x)
 
-"Call `f` on each element, or on the corresponding elements of several collections, and return `nothing`."
+"""
+`foreach(f, itrs...)`: call `f` on each element, or on the corresponding elements of several collections, and return
+`nothing`.
+"""
 function foreach(f::F, itr) where {F}
     for x in itr
         f(x)

@@ -55,7 +55,8 @@ mapreduce_first(f, op, x) = reduce_first(op, f(x))
 
 @inline fold_step(op::Op, total, x) where {Op} = total isa _InitialValue ? reduce_first(op, x) : op(total, x)
 
-# Folds `itr` onto `init`, which may be `_InitialValue()`. The first step is apart from the loop, as its type may differ.
+# Folds `itr` onto `init`, which may be `_InitialValue()`. The first step is apart from the loop, as its type may
+# differ.
 function fold_from(f::F, op::Op, init, itr) where {F,Op}
     next = iterate(itr)
     next === nothing && return init
@@ -92,10 +93,12 @@ fold_unrolled(f, op, total, ::Tuple{}) = total
     return total isa _InitialValue ? mapreduce_empty_iter(f, op, itr) : total
 end
 
-"Fold `op` over `f` of each element, from the left, starting from `init` if that is given."
+"""
+`mapfoldl(f, op, itr; init)`: fold `op` over `f` of each element, from the left, starting from `init` if that is given.
+"""
 mapfoldl(f::F, op::Op, itr; init = _InitialValue()) where {F,Op} = mapfoldl_impl(f, op, init, itr)
 
-"Fold `op` over the elements from the left, starting from `init` if that is given."
+"`foldl(op, itr; init)`: fold `op` over the elements from the left, starting from `init` if that is given."
 foldl(op::Op, itr; kw...) where {Op} = mapfoldl(identity, op, itr; kw...)
 
 struct FlipArgs{F}
@@ -105,20 +108,25 @@ end
 (flipped::FlipArgs)(x, y) = flipped.f(y, x)
 reduce_first(flipped::FlipArgs, x) = reduce_first(flipped.f, x)
 
-"Fold `op` over `f` of each element, from the right, starting from `init` if that is given."
+"""
+`mapfoldr(f, op, itr; init)`: fold `op` over `f` of each element, from the right, starting from `init` if that is given.
+"""
 function mapfoldr(f::F, op::Op, itr; init = _InitialValue()) where {F,Op}
     backwards = itr isa Union{Tuple,NamedTuple} ? reverse(Tuple(itr)) : Iterators.reverse(itr)
     total = fold_from(f, FlipArgs(op), init, backwards)
     return total isa _InitialValue ? mapreduce_empty_iter(f, op, itr) : total
 end
 
-"Fold `op` over the elements from the right, starting from `init` if that is given."
+"`foldr(op, itr; init)`: fold `op` over the elements from the right, starting from `init` if that is given."
 foldr(op::Op, itr; kw...) where {Op} = mapfoldr(identity, op, itr; kw...)
 
-"Combine `f` of each element with the associative `op`. Takes `init` and, for arrays, `dims`."
+"""
+`mapreduce(f, op, itrs...)`: combine `f` of each element with the associative `op`. Takes `init` and, for arrays,
+`dims`.
+"""
 mapreduce(f::F, op::Op, itr; kw...) where {F,Op} = mapfoldl(f, op, itr; kw...)
 mapreduce(f::F, op::Op, itr, other, others...; kw...) where {F,Op} =
     reduce(op, Generator(f, itr, other, others...); kw...)
 
-"Combine the elements with the associative `op`. Takes `init` and, for arrays, `dims`."
+"`reduce(op, itr)`: combine the elements with the associative `op`. Takes `init` and, for arrays, `dims`."
 reduce(op::Op, itr; kw...) where {Op} = mapreduce(identity, op, itr; kw...)

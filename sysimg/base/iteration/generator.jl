@@ -2,7 +2,7 @@
 
 public Generator
 
-"An iterator that yields `f(x)` for each `x` of `iter`. It is what `(f(x) for x in iter)` makes."
+"`Generator(f, iter)`: an iterator that yields `f(x)` for each `x` of `iter`. It is what `(f(x) for x in iter)` makes."
 struct Generator{I,F}
     f::F
     iter::I

@@ -10,36 +10,36 @@ using ..Base: @propagate_inbounds
 
 export Ordering, ForwardOrdering, ReverseOrdering, DirectOrdering, Forward, Reverse, By, Lt, Perm, lt, ord, ordtype
 
-"A strict weak order. A subtype defines `lt`."
+"`Ordering`: a strict weak order. A subtype defines `lt`."
 abstract type Ordering end
 
 struct ForwardOrdering <: Ordering end
 
-"The opposite of another ordering."
+"`ReverseOrdering(order)`: the opposite of another ordering."
 struct ReverseOrdering{Fwd<:Ordering} <: Ordering
     fwd::Fwd
 end
 
-"The order of `isless`."
+"`Forward`: the order of `isless`."
 const Forward = ForwardOrdering()
 
-"The opposite of the order of `isless`."
+"`Reverse`: the opposite of the order of `isless`."
 const Reverse = ReverseOrdering(Forward)
 
 const DirectOrdering = Union{ForwardOrdering,ReverseOrdering{ForwardOrdering}}
 
-"The ordering that compares `by(x)` under `order`."
+"`By(by, order = Forward)`: the ordering that compares `by(x)` under `order`."
 struct By{T,O} <: Ordering
     by::T
     order::O
 end
 
-"The ordering that calls `lt(a, b)`."
+"`Lt(lt)`: the ordering that calls `lt(a, b)`."
 struct Lt{T} <: Ordering
     lt::T
 end
 
-"The ordering of indices by their elements in `data`, with ties broken by the index."
+"`Perm(order, data)`: the ordering of indices by their elements in `data`, with ties broken by the index."
 struct Perm{O<:Ordering,V<:AbstractVector} <: Ordering
     order::O
     data::V
@@ -52,7 +52,7 @@ ReverseOrdering(o::By) = By(o.by, ReverseOrdering(o.order))
 ReverseOrdering(o::Perm) = Perm(ReverseOrdering(o.order), o.data)
 Base.reverse(o::Ordering) = ReverseOrdering(o)
 
-"Tell whether `a` comes before `b` under an ordering."
+"`lt(order, a, b)`: tell whether `a` comes before `b` under an ordering."
 lt(::ForwardOrdering, a, b) = isless(a, b)
 lt(o::ReverseOrdering, a, b) = lt(o.fwd, b, a)
 lt(o::By, a, b) = lt(o.order, o.by(a), o.by(b))
@@ -75,7 +75,10 @@ end
 with_key(::typeof(identity), order::Ordering) = order
 with_key(by, order::Ordering) = By(by, order)
 
-"Make the `Ordering` that the sorting keywords `lt`, `by`, `rev` and `order` describe."
+"""
+`ord(lt, by, rev, order = Forward)`: make the `Ordering` that the sorting keywords `lt`, `by`, `rev` and `order`
+describe.
+"""
 @inline function ord(lt, by, rev::Union{Bool,Nothing}, order::Ordering = Forward)
     forward = with_key(by, with_comparison(lt, order))
     return rev === true ? ReverseOrdering(forward) : forward

@@ -2,11 +2,17 @@
 
 export any, all, count
 
-"Tell whether some element is true, or satisfies `f`, and stop at the first that does. Takes `dims` for arrays."
+"""
+`any([f,] itr)`: tell whether some element is true, or satisfies `f`, and stop at the first that does. Takes `dims` for
+arrays.
+"""
 any(f::F, itr) where {F} = find_verdict(f, true, itr)
 any(itr) = any(identity, itr)
 
-"Tell whether every element is true, or satisfies `f`, and stop at the first that does not. Takes `dims` for arrays."
+"""
+`all([f,] itr)`: tell whether every element is true, or satisfies `f`, and stop at the first that does not. Takes `dims`
+for arrays.
+"""
 all(f::F, itr) where {F} = find_verdict(f, false, itr)
 all(itr) = all(identity, itr)
 
@@ -31,6 +37,6 @@ end
 
 (predicate::BoolValued)(x) = predicate.f(x) ? true : false
 
-"Count the elements that are true, or satisfy `f`, starting from `init`. Takes `dims` for arrays."
+"`count([f,] itr)`: count the elements that are true, or satisfy `f`, starting from `init`. Takes `dims` for arrays."
 count(f::F, itr; init = 0) where {F} = fold_from(BoolValued(f), +, init, itr)
 count(itr; kw...) = count(identity, itr; kw...)

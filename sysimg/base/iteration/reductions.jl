@@ -2,11 +2,14 @@
 
 export sum, prod, maximum, minimum, extrema, findmax, findmin, argmax, argmin
 
-"Add the elements, or `f` of each. Small integers are widened. Takes `init` and, for arrays, `dims`."
+"`sum([f,] itr)`: add the elements, or `f` of each. Small integers are widened. Takes `init` and, for arrays, `dims`."
 sum(f::F, itr; kw...) where {F} = mapreduce(f, add_sum, itr; kw...)
 sum(itr; kw...) = sum(identity, itr; kw...)
 
-"Multiply the elements, or `f` of each. Small integers are widened. Takes `init` and, for arrays, `dims`."
+"""
+`prod([f,] itr)`: multiply the elements, or `f` of each. Small integers are widened. Takes `init` and, for arrays,
+`dims`.
+"""
 prod(f::F, itr; kw...) where {F} = mapreduce(f, mul_prod, itr; kw...)
 prod(itr; kw...) = mapreduce(identity, mul_prod, itr; kw...)
 
@@ -14,11 +17,13 @@ prod(itr; kw...) = mapreduce(identity, mul_prod, itr; kw...)
 prod(::Tuple{}) = 1
 prod(dims::Tuple{Int,Vararg{Int}}) = *(dims...)
 
-"Find the largest element, or the largest `f` of an element. Takes `init` and, for arrays, `dims`."
+"`maximum([f,] itr)`: find the largest element, or the largest `f` of an element. Takes `init` and, for arrays, `dims`."
 maximum(f::F, itr; kw...) where {F} = mapreduce(f, max, itr; kw...)
 maximum(itr; kw...) = mapreduce(identity, max, itr; kw...)
 
-"Find the smallest element, or the smallest `f` of an element. Takes `init` and, for arrays, `dims`."
+"""
+`minimum([f,] itr)`: find the smallest element, or the smallest `f` of an element. Takes `init` and, for arrays, `dims`.
+"""
 minimum(f::F, itr; kw...) where {F} = mapreduce(f, min, itr; kw...)
 minimum(itr; kw...) = mapreduce(identity, min, itr; kw...)
 
@@ -35,7 +40,10 @@ end
 
 _extrema_rf(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
-"Find `(minimum, maximum)` of the elements, or of `f` of each, in one pass. Takes `init` and, for arrays, `dims`."
+"""
+`extrema([f,] itr)`: find `(minimum, maximum)` of the elements, or of `f` of each, in one pass. Takes `init` and, for
+arrays, `dims`.
+"""
 extrema(f::F, itr; kw...) where {F} = mapreduce(ExtremaMap(f), _extrema_rf, itr; kw...)
 extrema(itr; kw...) = extrema(identity, itr; kw...)
 
@@ -45,18 +53,23 @@ keep_smaller(best, other) = isgreater(best[1], other[1]) ? other : best
 
 find_best(f::F, keep::K, domain, ::Colon) where {F,K} = mapfoldl(entry -> (f(entry[2]), entry[1]), keep, pairs(domain))
 
-"Find the largest element, or the largest `f` of an element, and its index. Takes `dims` for arrays."
+"""
+`findmax([f,] itr)`: find the largest element, or the largest `f` of an element, and its index. Takes `dims` for arrays.
+"""
 findmax(f::F, domain; dims = :) where {F} = find_best(f, keep_larger, domain, dims)
 findmax(domain; dims = :) = dims isa Colon ? findmax(identity, domain) : findmax(identity, domain; dims)
 
-"Find the smallest element, or the smallest `f` of an element, and its index. Takes `dims` for arrays."
+"""
+`findmin([f,] itr)`: find the smallest element, or the smallest `f` of an element, and its index. Takes `dims` for
+arrays.
+"""
 findmin(f::F, domain; dims = :) where {F} = find_best(f, keep_smaller, domain, dims)
 findmin(domain; dims = :) = dims isa Colon ? findmin(identity, domain) : findmin(identity, domain; dims)
 
-"Find the index of the largest element or, given `f`, the element for which `f` is largest."
+"`argmax([f,] itr)`: find the index of the largest element or, given `f`, the element for which `f` is largest."
 argmax(f::F, domain) where {F} = mapfoldl(x -> (f(x), x), keep_larger, domain)[2]
 argmax(domain; kw...) = findmax(domain; kw...)[2]
 
-"Find the index of the smallest element or, given `f`, the element for which `f` is smallest."
+"`argmin([f,] itr)`: find the index of the smallest element or, given `f`, the element for which `f` is smallest."
 argmin(f::F, domain) where {F} = mapfoldl(x -> (f(x), x), keep_smaller, domain)[2]
 argmin(domain; kw...) = findmin(domain; kw...)[2]

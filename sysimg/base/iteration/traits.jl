@@ -2,7 +2,7 @@
 
 public IteratorSize, IteratorEltype, SizeUnknown, HasLength, HasShape, IsInfinite, HasEltype, EltypeUnknown, isdone
 
-"Tell how much is known in advance about the size of an iterator, from the iterator or its type."
+"`IteratorSize(itr)`: tell how much is known in advance about the size of an iterator, from the iterator or its type."
 abstract type IteratorSize end
 struct SizeUnknown <: IteratorSize end
 struct HasLength <: IteratorSize end
@@ -21,7 +21,7 @@ const KnownLength = Union{HasLength,HasShape}
 
 haslength(itr) = IteratorSize(itr) isa KnownLength
 
-"Tell whether `eltype` is informative for an iterator, from the iterator or its type."
+"`IteratorEltype(itr)`: tell whether `eltype` is informative for an iterator, from the iterator or its type."
 abstract type IteratorEltype end
 struct HasEltype <: IteratorEltype end
 struct EltypeUnknown <: IteratorEltype end
@@ -34,7 +34,10 @@ IteratorEltype(::Type{Union{}}, _...) = throw(ArgumentError("Union{} does not ha
 # Stands for an `init` that was not given.
 struct _InitialValue end
 
-"Tell whether a stateful iterator is exhausted without advancing it, or give `missing` when that is not known."
+"""
+`isdone(itr[, state])`: tell whether a stateful iterator is exhausted without advancing it, or give `missing` when that
+is not known.
+"""
 isdone(itr, state...) = missing
 
 isiterable(T) = hasmethod(iterate, Tuple{T})

@@ -7,7 +7,8 @@ struct Broadcasted{Style<:Union{Nothing,BroadcastStyle},Axes,F,Args<:Tuple} <: A
     args::Args
     axes::Axes
 
-    Broadcasted{Style,Axes,F,Args}(f, args, axes) where {Style,Axes,F,Args} = new{Style,Axes,F,Args}(Style(), f, args, axes)
+    Broadcasted{Style,Axes,F,Args}(f, args, axes) where {Style,Axes,F,Args} = new{Style,Axes,F,Args}(Style(), f, args,
+                                                                                                     axes)
 
     @inline function Broadcasted(style::Union{Nothing,BroadcastStyle}, f::F, args::Tuple, axes = nothing) where {F}
         return new{typeof(style),typeof(axes),Core.Typeof(f),typeof(args)}(style, f, args, axes)
@@ -37,7 +38,9 @@ end
     return broadcasted((elements...) -> f(elements...; keywords...), arguments...)
 end
 
-"`broadcast(f, arguments...)`, or `f.(arguments...)`, applies `f` element by element, repeating dimensions of length one."
+"""
+`broadcast(f, arguments...)`, or `f.(arguments...)`, applies `f` element by element, repeating dimensions of length one.
+"""
 broadcast(f::F, arguments...) where {F} = materialize(broadcasted(f, arguments...))
 
 "`broadcast!(f, dest, arguments...)`, or `dest .= f.(arguments...)`, stores a broadcast in `dest`."
@@ -102,7 +105,8 @@ end
 @noinline throwdm(target, shape) =
     throw(DimensionMismatch("destination axes $target are not compatible with source axes $shape"))
 
-@inline check_broadcast_axes(target::Tuple, arguments...) = foreach(x -> check_broadcast_shape(target, combine_axes(x)), arguments)
+@inline check_broadcast_axes(target::Tuple, arguments...) =
+    foreach(x -> check_broadcast_shape(target, combine_axes(x)), arguments)
 
 "`instantiate(bc)` computes the axes of a lazy broadcast, or checks its arguments against those that it has."
 instantiate(x) = x
@@ -175,7 +179,8 @@ end
 _broadcast_getindex(x::Union{Number,AbstractChar}, index) = x
 _broadcast_getindex(x::Union{Ref,AbstractArray{<:Any,0}}, index) = x[]
 _broadcast_getindex(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
-@inline _broadcast_getindex(e::Extruded, index::CartesianIndex) = @inbounds e.x[stretched(index.I, e.keeps, e.defaults)...]
+@inline _broadcast_getindex(e::Extruded, index::CartesianIndex) =
+    @inbounds e.x[stretched(index.I, e.keeps, e.defaults)...]
 
 @inline function _broadcast_getindex(A, index)
     index isa Int && return @inbounds A[index]
@@ -222,7 +227,8 @@ struct Nested{F,Children<:Tuple} <: Function
 end
 
 skeleton(_) = nothing
-skeleton(bc::Broadcasted) = (children = map(skeleton, bc.args); Nested{Core.Typeof(bc.f),typeof(children)}(bc.f, children))
+skeleton(bc::Broadcasted) =
+    (children = map(skeleton, bc.args); Nested{Core.Typeof(bc.f),typeof(children)}(bc.f, children))
 
 # These take what they need from the front of `elements`, and return their value and the remaining elements.
 consume(::Nothing, elements::Tuple) = (elements[1], tail(elements))

@@ -43,7 +43,8 @@ end
 @inline copyto!(dest::AbstractArray, bc::Broadcasted) = copyto!(dest, convert(Broadcasted{Nothing}, bc))
 
 @inline function copyto!(dest::AbstractArray, bc::Broadcasted{<:AbstractArrayStyle{0}})
-    (bc.f === identity && length(bc.args) == 1 && isflat(bc)) && return fill!(dest, _broadcast_getindex(bc, CartesianIndex()))
+    (bc.f === identity && length(bc.args) == 1 && isflat(bc)) &&
+        return fill!(dest, _broadcast_getindex(bc, CartesianIndex()))
     return copyto!(dest, convert(Broadcasted{Nothing}, bc))
 end
 
@@ -71,7 +72,8 @@ has_linear_arguments(t::Tuple, shape::Tuple) = length(t) == 1 || length(shape) =
     return A isa AbstractArray && (ndims(A) == 1 || IndexStyle(A) isa IndexLinear) && axes(A) == shape
 end
 
-# Stores all but the first `done` elements. With `widens`, an element that does not fit moves the result to a wider array.
+# Stores all but the first `done` elements. With `widens`, an element that does not fit moves the result to a wider
+# array.
 @inline function evaluate!(dest, bc::Broadcasted, done::Int, widens::Val)
     is_linear = (ndims(dest) == 1 || IndexStyle(dest) isa IndexLinear) && has_linear_arguments(bc, axes(dest))
     return is_linear ? evaluate_linear!(dest, bc, done, widens) : evaluate_cartesian!(dest, bc, done, widens)

@@ -22,4 +22,5 @@ for op in (:+, :-)
     end
 end
 
-broadcasted(::typeof(+), offset::CartesianIndex{N}, region::CartesianIndices{N}) where {N} = broadcasted(+, region, offset)
+broadcasted(::typeof(+), offset::CartesianIndex{N}, region::CartesianIndices{N}) where {N} =
+    broadcasted(+, region, offset)

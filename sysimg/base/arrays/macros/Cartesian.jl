@@ -34,7 +34,8 @@ end
 
 function substitute(ex::Expr, variable::Symbol, n)
     parts = Any[substitute(part, variable, n) for part in ex.args]
-    if ex.head === :curly && length(parts) == 2 && parts[1] isa Symbol && parts[2] isa Int && endswith(String(parts[1]), '_')
+    if ex.head === :curly && length(parts) == 2 && parts[1] isa Symbol && parts[2] isa Int &&
+        endswith(String(parts[1]), '_')
         return Symbol(parts[1], parts[2])
     end
     return fold_constants(Expr(ex.head, parts...))
@@ -57,7 +58,8 @@ instances_of(pattern, count::Int) = Any[inlineanonymous(pattern, d) for d in 1:c
 
 "`@nloops N i ranges [before [after]] body` nests `N` loops over `i_d`. `ranges` is an array or a pattern."
 macro nloops(count::Int, index::Symbol, ranges, parts...)
-    1 <= length(parts) <= 3 || throw(ArgumentError("number of arguments must be 1 ≤ length(args) ≤ 3, got $(length(parts))"))
+    1 <= length(parts) <= 3 ||
+        throw(ArgumentError("number of arguments must be 1 ≤ length(args) ≤ 3, got $(length(parts))"))
     nest = parts[end]
     for d in 1:count
         range = ranges isa Symbol ? Expr(:call, GlobalRef(Base, :axes), ranges, d) : inlineanonymous(ranges, d)

@@ -21,7 +21,8 @@ simd_inner_length(r, outer) = length(r)
 simd_outer_range(region::CartesianIndices) = CartesianIndices(safe_tail(region.indices))
 simd_inner_length(region::CartesianIndices, outer) = size(region, 1)
 simd_index(::CartesianIndices{0}, outer, i) = CartesianIndex()
-@inline simd_index(region::CartesianIndices, outer, i) = CartesianIndex((simd_index(region.indices[1], 0, i), outer.I...))
+@inline simd_index(region::CartesianIndices, outer, i) =
+    CartesianIndex((simd_index(region.indices[1], 0, i), outer.I...))
 
 function check_no_jumps(@nospecialize(ex))
     ex isa Expr || return nothing
@@ -56,7 +57,10 @@ function counted_loop(@nospecialize(loop), hints::Symbol...)
     end
 end
 
-"`@simd [ivdep] for ... end` promises that the iterations may be reordered and, with `ivdep`, that none reads what another writes."
+"""
+`@simd [ivdep] for ... end` promises that the iterations may be reordered and, with `ivdep`, that none reads what
+another writes.
+"""
 macro simd(loop)
     return counted_loop(loop)
 end

@@ -11,7 +11,8 @@ end
 @inline viewing(wrapped::Viewing, always::Val) = viewing(wrapped.source, always)
 
 @propagate_inbounds getindex(v::Viewing{true}, I...) = view(v.source, I...)
-@propagate_inbounds getindex(v::Viewing{false}, I...; kw...) = isempty(kw) ? maybeview(v.source, I...) : getindex(v.source, I...; kw...)
+@propagate_inbounds getindex(v::Viewing{false}, I...; kw...) =
+    isempty(kw) ? maybeview(v.source, I...) : getindex(v.source, I...; kw...)
 @propagate_inbounds setindex!(v::Viewing, value, I...; kw...) = setindex!(v.source, value, I...; kw...)
 
 for f in (:firstindex, :lastindex, :axes)
@@ -38,7 +39,8 @@ end
 
 "`@view A[indices...]` is `view(A, indices...)`, in which `begin` and `end` may be used."
 macro view(ex)
-    isexpr(ex, :ref) || throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
+    isexpr(ex, :ref) ||
+        throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
     return esc(Expr(:block, wrap_indexed(ex, true, __source__)))
 end
 

@@ -3,8 +3,12 @@
 export range, logrange
 public LogRange
 
-"Make a range from any three of `start`, `stop`, `length` and `step`, or from two of the first three with a step of one."
-range(start; stop = nothing, length::Union{Integer,Nothing} = nothing, step = nothing) = _range(start, step, stop, length)
+"""
+`range(start, stop, length; step)`: make a range from any three of `start`, `stop`, `length` and `step`, or from two of
+the first three with a step of one.
+"""
+range(start; stop = nothing, length::Union{Integer,Nothing} = nothing, step = nothing) =
+    _range(start, step, stop, length)
 range(start, stop; length::Union{Integer,Nothing} = nothing, step = nothing) = _range(start, step, stop, length)
 range(start, stop, length::Integer) = _range(start, nothing, stop, length)
 range(; start = nothing, stop = nothing, length::Union{Integer,Nothing} = nothing, step = nothing) =
@@ -53,7 +57,10 @@ function range_start_stop_length(start, stop, len::Integer)
     return LinRange(a, b, len)
 end
 
-"The type of `logrange`: `len` positive numbers from `start` to `stop` with a constant ratio."
+"""
+`LogRange(start, stop, len)`: the type of `logrange`: `len` positive numbers from `start` to `stop` with a constant
+ratio.
+"""
 struct LogRange{T<:Real,X} <: AbstractVector{T}
     start::T
     stop::T
@@ -78,7 +85,10 @@ end
 
 LogRange(start::Real, stop::Real, len::Integer) = LogRange{float(promote_typeof(start, stop))}(start, stop, len)
 
-"Make a vector of `length` numbers from `start` to `stop` that are evenly spaced on a logarithmic scale."
+"""
+`logrange(start, stop, length)`: make a vector of `length` numbers from `start` to `stop` that are evenly spaced on a
+logarithmic scale.
+"""
 logrange(start::Real, stop::Real, length::Integer) = LogRange(start, stop, length)
 logrange(start::Real, stop::Real; length::Integer) = LogRange(start, stop, length)
 

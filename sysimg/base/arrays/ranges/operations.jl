@@ -120,7 +120,8 @@ issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
 
 union(a::OneTo, b::OneTo) = OneTo(max(a.stop, b.stop))
 intersect(a::OneTo, b::OneTo) = OneTo(min(a.stop, b.stop))
-intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = max(first(a), first(b)):min(last(a), last(b))
+intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
+    max(first(a), first(b)):min(last(a), last(b))
 intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(i:i, r)
 intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = intersect(i:i, r)
 
@@ -157,7 +158,8 @@ function shift_range(r::OrdinalRange, x, op = +)
     if x isa Integer
         return r isa AbstractUnitRange ? UnitRange(start, op(last(r), x)) : StepRange(start, step(r), op(last(r), x))
     end
-    return r isa AbstractUnitRange ? range_start_length(start, length(r)) : range_start_step_length(start, step(r), length(r))
+    return r isa AbstractUnitRange ? range_start_length(start, length(r)) :
+           range_start_step_length(start, step(r), length(r))
 end
 
 function shift_range(r::StepRangeLen, x, op = +)
@@ -173,7 +175,8 @@ reflect_range(x::Integer, r::OrdinalRange{<:Integer}) = StepRange(x - first(r), 
 # `scale` is linear: it multiplies or divides by a constant.
 function scale_range(scale, r::AbstractRange)
     start, stride = scale(first(r)), scale(step(r))
-    return start isa IEEEFloat ? range_start_step_length(start, stride, length(r)) : StepRangeLen(start, stride, length(r))
+    return start isa IEEEFloat ? range_start_step_length(start, stride, length(r)) :
+           StepRangeLen(start, stride, length(r))
 end
 
 scale_range(scale, r::LinRange) = LinRange(scale(r.start), scale(r.stop), r.len)

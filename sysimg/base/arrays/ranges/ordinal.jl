@@ -26,7 +26,7 @@ struct RangeStepIrregular <: RangeStepStyle end
 RangeStepStyle(x) = RangeStepStyle(typeof(x))
 RangeStepStyle(::Type{T}) where {T} = T <: AbstractRange{<:Integer} ? RangeStepRegular() : RangeStepIrregular()
 
-"The range `1:n`, whose type says that it starts at one."
+"`OneTo(n)`: the range `1:n`, whose type says that it starts at one."
 struct OneTo{T<:Integer} <: AbstractUnitRange{T}
     stop::T
 
@@ -46,14 +46,14 @@ OneTo(stop::T) where {T<:Integer} = OneTo{T}(stop)
 OneTo(r::AbstractRange{T}) where {T<:Integer} = OneTo{T}(r)
 oneto(stop) = OneTo(stop)
 
-"What `:` becomes as an index: a whole axis. It is its own axis."
+"`Slice(axis)`: what `:` becomes as an index: a whole axis. It is its own axis."
 struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
     indices::T
 end
 
 Slice(s::Slice) = s
 
-"A unit range that is its own axis, so that `r[i] == i`."
+"`IdentityUnitRange(r)`: a unit range that is its own axis, so that `r[i] == i`."
 struct IdentityUnitRange{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
     indices::T
 end
@@ -62,7 +62,7 @@ IdentityUnitRange(r::IdentityUnitRange) = r
 
 const SelfIndexedRange = Union{Slice,IdentityUnitRange}
 
-"The range `start:step:stop` of exact values. `stop` is moved to the last element."
+"`StepRange(start, step, stop)`: the range `start:step:stop` of exact values. `stop` is moved to the last element."
 struct StepRange{T,S} <: OrdinalRange{T,S}
     start::T
     step::S
@@ -139,7 +139,7 @@ last(r::SelfIndexedRange) = last(r.indices)
 first(r::StepRange) = r.start
 last(r::StepRange) = r.stop
 
-"Get the difference between one element of a range and the next."
+"`step(r)`: get the difference between one element of a range and the next."
 step(r::StepRange) = r.step
 step(::AbstractUnitRange{T}) where {T} = oneunit(T) - zero(T)
 step(::AbstractUnitRange{Bool}) = true

@@ -2,7 +2,10 @@
 
 export StepRangeLen, LinRange
 
-"The range of `len` elements, `step` apart, in which the element at `offset` is `ref`. The step may be zero."
+"""
+`StepRangeLen(ref, step, len, offset = 1)`: the range of `len` elements, `step` apart, in which the element at `offset`
+is `ref`. The step may be zero.
+"""
 struct StepRangeLen{T,R,S,L<:Integer} <: AbstractRange{T}
     ref::R
     step::S
@@ -57,7 +60,10 @@ function stepped_range(::Type{T}, ref::TwicePrecision{Float64}, step::TwicePreci
     return StepRangeLen{T}(ref, shorten(step, bits), len, offset)
 end
 
-"The range of `len` evenly spaced elements from `start` to `stop`, computed by interpolation."
+"""
+`LinRange(start, stop, len)`: the range of `len` evenly spaced elements from `start` to `stop`, computed by
+interpolation.
+"""
 struct LinRange{T,L<:Integer} <: AbstractRange{T}
     start::T
     stop::T

@@ -13,7 +13,8 @@ TwicePrecision(x::Integer) = TwicePrecision{typeof(float(x))}(x)
 function TwicePrecision{T}(x) where {T}
     hi = convert(T, x)
     x isa T && return TwicePrecision{T}(hi, zero(hi))
-    return TwicePrecision{T}(hi, x isa Integer ? convert(T, widen(x) - convert(typeof(widen(x)), hi)) : convert(T, x - hi))
+    return TwicePrecision{T}(hi, x isa Integer ? convert(T, widen(x) - convert(typeof(widen(x)), hi)) :
+                             convert(T, x - hi))
 end
 
 (::Type{T})(x::TwicePrecision) where {T<:Number} = (T(x.hi) + T(x.lo))::T

@@ -1,6 +1,7 @@
 # Sorting, and searching in sorted vectors.
 
-export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!, sortslices,
+export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!,
+    sortslices,
     searchsorted, searchsortedfirst, searchsortedlast, insorted, InsertionSort, QuickSort, MergeSort, PartialQuickSort
 public Sort
 
@@ -18,7 +19,8 @@ using ..Order
 import ..Base: sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!,
     sortslices, searchsorted, searchsortedfirst, searchsortedlast, insorted
 
-export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!, searchsorted,
+export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!,
+    searchsorted,
     searchsortedfirst, searchsortedlast, insorted, Algorithm, InsertionSort, QuickSort, MergeSort, PartialQuickSort,
     DEFAULT_STABLE, DEFAULT_UNSTABLE, SMALL_ALGORITHM, SMALL_THRESHOLD
 

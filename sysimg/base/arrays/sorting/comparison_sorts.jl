@@ -1,4 +1,5 @@
-# The algorithms that sort `v[low:high]` by comparing. Those indices are in bounds. No loop relies on the ordering to stop
+# The algorithms that sort `v[low:high]` by comparing. Those indices are in bounds. No loop relies on the ordering to
+# stop
 # it, so an inconsistent one gives some permutation of the input and nothing worse.
 
 const SMALL_THRESHOLD = 20
@@ -73,7 +74,8 @@ end
 
 # Moves the elements that come before `pivot`, or with `or_equal` not after it, to the front, keeping the order on each
 # side. Returns the index of the first of the others. Each element is stored on both sides, so that nothing branches.
-@inline function stable_partition!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch::Vector, pivot, or_equal::Bool)
+@inline function stable_partition!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch::Vector, pivot,
+                                   or_equal::Bool)
     front, back = low, 0
     for i in low:high
         x = @inbounds v[i]
@@ -89,9 +91,11 @@ end
 
 depth_limit(count::Int) = 2 * (64 - leading_zeros(count))
 
-# A stable quicksort, in the manner of Bergdoll and Peters's driftsort. Only the indices in `wanted` are sure to get their
+# A stable quicksort, in the manner of Bergdoll and Peters's driftsort. Only the indices in `wanted` are sure to get
+# their
 # final elements. After `depth` levels it changes to merge sort, which bounds the time by n log n.
-function stable_quicksort!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch::Vector, wanted::UnitRange{Int}, depth::Int)
+function stable_quicksort!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch::Vector,
+                           wanted::UnitRange{Int}, depth::Int)
     while low <= last(wanted) && first(wanted) <= high
         high - low < SMALL_THRESHOLD && return insertion_sort!(v, low, high, order)
         depth == 0 && return merge_sort!(v, low, high, order, scratch)

@@ -27,7 +27,8 @@ const SMALL_ALGORITHM = InsertionSort
 defalg(_) = DEFAULT_STABLE
 
 scratch_for(v::AbstractVector, count::Int, scratch) =
-    scratch isa Vector{eltype(v)} && scratch !== v ? resize!(scratch, max(count, length(scratch))) : Vector{eltype(v)}(undef, count)
+    scratch isa Vector{eltype(v)} &&
+        scratch !== v ? resize!(scratch, max(count, length(scratch))) : Vector{eltype(v)}(undef, count)
 
 function sort_adaptively!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch)
     count = high - low + 1
@@ -43,7 +44,8 @@ covered(k::Integer) = Int(k):Int(k)
 covered(r::OrdinalRange) = isempty(r) ? (1:0) : Int(minimum(r)):Int(maximum(r))
 
 function sort!(v::AbstractVector, from::Integer, to::Integer,
-               algorithm::Union{DefaultAlg,InsertionSortAlg,MergeSortAlg,QuickSortAlg,PartialQuickSort}, order::Ordering)
+               algorithm::Union{DefaultAlg,InsertionSortAlg,MergeSortAlg,QuickSortAlg,PartialQuickSort},
+                   order::Ordering)
     checkbounds(v, from:to)
     elements, low, high = snapshot(v), Int(from), Int(to)
     if algorithm isa DefaultAlg
@@ -53,13 +55,15 @@ function sort!(v::AbstractVector, from::Integer, to::Integer,
     elseif algorithm isa MergeSortAlg
         merge_sort!(elements, low, high, order, scratch_for(v, (high - low) >> 1 + 1, nothing))
     else
-        wanted = algorithm isa QuickSortAlg ? (low:high) : algorithm.k isa Integer ? (low:Int(algorithm.k)) : covered(algorithm.k)
+        wanted = algorithm isa QuickSortAlg ? (low:high) : algorithm.k isa Integer ? (low:Int(algorithm.k)) :
+            covered(algorithm.k)
         quicksort!(elements, low, high, order, wanted, depth_limit(high - low + 1))
     end
     return v
 end
 
-sort!(v::AbstractVector, algorithm::Algorithm, order::Ordering) = sort!(v, firstindex(v), lastindex(v), algorithm, order)
+sort!(v::AbstractVector, algorithm::Algorithm, order::Ordering) =
+    sort!(v, firstindex(v), lastindex(v), algorithm, order)
 
 function sort_vector!(v::AbstractVector, algorithm::Algorithm, order::Ordering, scratch)
     algorithm isa DefaultAlg || return sort!(v, algorithm, order)
@@ -67,7 +71,10 @@ function sort_vector!(v::AbstractVector, algorithm::Algorithm, order::Ordering, 
     return v
 end
 
-"`sort!(A; dims, alg, lt, by, rev, order, scratch)` sorts a vector, or an array along `dims`, in place. By default it is stable."
+"""
+`sort!(A; dims, alg, lt, by, rev, order, scratch)` sorts a vector, or an array along `dims`, in place. By default it is
+stable.
+"""
 @inline function sort!(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, lt = isless, by = identity,
                        rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, scratch = nothing)
     sort_vector!(v, alg, ord(lt, by, rev, order), scratch)
@@ -109,14 +116,18 @@ function issorted(itr, order::Ordering)
     return true
 end
 
-"`partialsort!(v, k; lt, by, rev, order)` moves to the index or range `k` what sorting would put there, and returns that."
-partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing,
+"""
+`partialsort!(v, k; lt, by, rev, order)` moves to the index or range `k` what sorting would put there, and returns that.
+"""
+partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; lt = isless, by = identity,
+             rev::Union{Bool,Nothing} = nothing,
              order::Ordering = Forward, scratch = nothing) = partialsort!(v, k, ord(lt, by, rev, order))
 
 function partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}, order::Ordering)
     checkbounds(v, k)
     count = Int(length(v))
-    stable_quicksort!(snapshot(v), Int(firstindex(v)), Int(lastindex(v)), order, scratch_for(v, count, nothing), covered(k),
+    stable_quicksort!(snapshot(v), Int(firstindex(v)), Int(lastindex(v)), order, scratch_for(v, count, nothing),
+                      covered(k),
                       depth_limit(count))
     return Base.maybeview(v, k)
 end
@@ -124,12 +135,17 @@ end
 "`partialsort(v, k; lt, by, rev, order)` is what sorting `v` would put at the index or range `k`."
 partialsort(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = partialsort!(copymutable(v), k; kw...)
 
-"`sortperm(A; dims, alg, lt, by, rev, order)` is the array of indices `p` such that `A[p]` is sorted. Ties keep their order."
+"""
+`sortperm(A; dims, alg, lt, by, rev, order)` is the array of indices `p` such that `A[p]` is sorted. Ties keep their
+order.
+"""
 sortperm(A::AbstractArray; kw...) = sortperm!(similar(Array{Int}, axes(A)), A; kw...)
 
 "`sortperm!(indices, A; dims, alg, lt, by, rev, order)` stores `sortperm(A)` in `indices`."
-function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm = DEFAULT_STABLE, lt = isless, by = identity,
-                   rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, initialized::Bool = false, scratch = nothing,
+function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm = DEFAULT_STABLE, lt = isless,
+                   by = identity,
+                   rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, initialized::Bool = false,
+                       scratch = nothing,
                    dims...)
     if axes(indices) != axes(A)
         throw(ArgumentError("index array must have the same size/axes as the source array, $(axes(indices)) != $(axes(A))"))
@@ -141,11 +157,14 @@ function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Alg
 end
 
 "`partialsortperm(v, k; lt, by, rev, order)` is `sortperm(v)[k]`, found with less work."
-partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = partialsortperm!(similar(Vector{Int}, axes(v)), v, k; kw...)
+partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
+    partialsortperm!(similar(Vector{Int}, axes(v)), v, k; kw...)
 
 "`partialsortperm!(indices, v, k; lt, by, rev, order)` is `partialsortperm`, working in `indices`."
-function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Union{Integer,OrdinalRange}; lt = isless,
-                          by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, initialized::Bool = false)
+function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Union{Integer,OrdinalRange};
+                          lt = isless,
+                          by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward,
+                              initialized::Bool = false)
     if axes(indices) != axes(v)
         throw(ArgumentError("The index vector is used as scratch space and must have the same length/indices as the source " *
                             "vector, $(axes(indices, 1)) != $(axes(v, 1))"))
@@ -153,7 +172,9 @@ function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector,
     return partialsort!(copyto!(indices, eachindex(v)), k, By(Fix1(getindex, v), ord(lt, by, rev, order)))
 end
 
-"`sortslices(A; dims, alg, lt, by, rev, order)` is a copy of `A` with its slices along `dims`, such as its rows, sorted."
+"""
+`sortslices(A; dims, alg, lt, by, rev, order)` is a copy of `A` with its slices along `dims`, such as its rows, sorted.
+"""
 function sortslices(A::AbstractArray; dims, kw...)
     slices, sorted = vec(eachslice(A; dims)), similar(A)
     for (target, i) in zip(eachslice(sorted; dims), sortperm(slices; kw...))

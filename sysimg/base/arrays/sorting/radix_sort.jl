@@ -33,7 +33,8 @@ struct RadixSpace{T}
 end
 
 function radix_sort!(v::AbstractVector{T}, low::Int, high::Int, order::Ordering, scratch::Vector{T}) where {T}
-    space = RadixSpace{T}(scratch, Vector{UInt16}(undef, high - low + 1), Matrix{Int}(undef, 1 << RADIX_BITS, RADIX_LEVELS))
+    space = RadixSpace{T}(scratch, Vector{UInt16}(undef, high - low + 1),
+                          Matrix{Int}(undef, 1 << RADIX_BITS, RADIX_LEVELS))
     return radix_sort!(v, low, high, order, space, 1)
 end
 
@@ -64,8 +65,10 @@ function radix_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering, sp
     return insertion_sort!(v, run_start, high, order)
 end
 
-# A counting sort by the digit `(key - least) >> shift`. Leaves in `ends` the number of elements up to each bucket's end.
-function distribute!(v::AbstractVector, low::Int, high::Int, order::Ordering, space::RadixSpace, ends::AbstractVector{Int},
+# A counting sort by the digit `(key - least) >> shift`. Leaves in `ends` the number of elements up to each bucket's
+# end.
+function distribute!(v::AbstractVector, low::Int, high::Int, order::Ordering, space::RadixSpace,
+                     ends::AbstractVector{Int},
                      least::UInt64, shift::Int)
     scratch, digits, mask = space.scratch, space.digits, length(ends) - 1
     fill!(ends, 0)

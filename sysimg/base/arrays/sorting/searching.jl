@@ -13,7 +13,10 @@
     return start
 end
 
-"`searchsortedfirst(v, x; lt, by, rev, order)` is the index of the first element of the sorted `v` that is not before `x`."
+"""
+`searchsortedfirst(v, x; lt, by, rev, order)` is the index of the first element of the sorted `v` that is not before
+`x`.
+"""
 searchsortedfirst(v::AbstractVector, x, low::T, high::T, order::Ordering) where {T<:Integer} =
     partition_point(y -> lt(order, y, x), v, low, high)
 
@@ -30,7 +33,8 @@ end
 for search in (:searchsortedfirst, :searchsortedlast, :searchsorted)
     @eval begin
         $search(v::AbstractVector, x, order::Ordering) = $search(v, x, promote(firstindex(v), lastindex(v))..., order)
-        @inline $search(v::AbstractVector, x; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward) =
+        @inline $search(v::AbstractVector, x; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing,
+                        order::Ordering = Forward) =
             $search(v, x, ord(lt, by, rev, order))
     end
 end

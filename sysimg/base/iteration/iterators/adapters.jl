@@ -4,14 +4,14 @@
 shapeless(::HasShape) = HasLength()
 shapeless(size::IteratorSize) = size
 
-"Apply `f` lazily to the elements of one or more iterators."
+"`Iterators.map(f, itrs...)`: apply `f` lazily to the elements of one or more iterators."
 map(f, itr, others...) = Generator(f, itr, others...)
 
 struct Enumerate{I}
     itr::I
 end
 
-"Iterate over `(i, x)`, where `x` is the `i`th element of `itr`."
+"`enumerate(itr)`: iterate over `(i, x)`, where `x` is the `i`th element of `itr`."
 enumerate(itr) = Enumerate(itr)
 
 @inline function iterate(e::Enumerate)
@@ -39,7 +39,7 @@ struct Filter{F,I}
     itr::I
 end
 
-"Iterate lazily over the elements of `itr` for which `predicate` is true."
+"`Iterators.filter(predicate, itr)`: iterate lazily over the elements of `itr` for which `predicate` is true."
 filter(predicate, itr) = Filter(predicate, itr)
 
 @inline function iterate(f::Filter, state...)
@@ -62,7 +62,10 @@ struct Accumulate{F,I,T}
     init::T
 end
 
-"Iterate lazily over the running results of folding `op` over `itr`, from `init` if that is given."
+"""
+`Iterators.accumulate(op, itr; init)`: iterate lazily over the running results of folding `op` over `itr`, from `init`
+if that is given.
+"""
 accumulate(op, itr; init = _InitialValue()) = Accumulate(op, itr, init)
 
 function iterate(a::Accumulate)
@@ -89,7 +92,10 @@ struct PartitionIterator{T}
     n::Int
 end
 
-"Iterate over consecutive groups of `n` elements; the last may be shorter. The groups of an array are views."
+"""
+`partition(itr, n)`: iterate over consecutive groups of `n` elements; the last may be shorter. The groups of an array
+are views.
+"""
 function partition(collection, n::Integer)
     n < 1 && throw(ArgumentError(string("cannot create partitions of length ", n)))
     return PartitionIterator(collection, Int(n))

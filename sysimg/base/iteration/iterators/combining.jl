@@ -39,7 +39,7 @@ struct Zip{Is<:Tuple}
     is::Is
 end
 
-"Iterate over tuples of the corresponding elements of several iterators, until the shortest ends."
+"`zip(itrs...)`: iterate over tuples of the corresponding elements of several iterators, until the shortest ends."
 zip(itrs...) = Zip(itrs)
 
 next_cursors(::Tuple{}, ::Tuple{}) = ()
@@ -114,7 +114,7 @@ struct ProductIterator{T<:Tuple}
     iterators::T
 end
 
-"Iterate over every tuple with one element from each iterator. The first changes fastest."
+"`product(itrs...)`: iterate over every tuple with one element from each iterator. The first changes fastest."
 product(itrs...) = ProductIterator(itrs)
 
 # Advances the cursors like an odometer.
@@ -175,10 +175,10 @@ struct Flatten{I}
     it::I
 end
 
-"Iterate over the elements of each element of `itr` in turn."
+"`flatten(itr)`: iterate over the elements of each element of `itr` in turn."
 flatten(itr) = Flatten(itr)
 
-"Iterate over the elements of `f(x)` for each element `x` in turn."
+"`flatmap(f, itrs...)`: iterate over the elements of `f(x)` for each element `x` in turn."
 flatmap(f, itrs...) = flatten(map(f, itrs...))
 
 # The state is the outer state, the inner iterator and the inner state.
@@ -207,7 +207,8 @@ fixed_length(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldcount(T) :
 
 function length(f::Flatten{I}) where {I}
     each = fixed_length(eltype(I))
-    each === nothing && throw(ArgumentError("Iterates of the argument to Flatten are not known to have constant length"))
+    each === nothing &&
+        throw(ArgumentError("Iterates of the argument to Flatten are not known to have constant length"))
     return each * length(f.it)
 end
 

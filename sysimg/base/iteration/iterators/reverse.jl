@@ -4,7 +4,7 @@ struct Reverse{T}
     itr::T
 end
 
-"Iterate over `itr` from its last element to its first, without copying it."
+"`Iterators.reverse(itr)`: iterate over `itr` from its last element to its first, without copying it."
 reverse(itr) = Reverse(itr)
 reverse(r::Reverse) = r.itr
 reverse(r::AbstractRange) = Base.reverse(r)

@@ -5,7 +5,7 @@ struct Count{T,S}
     step::S
 end
 
-"Count without end from `start`, by `step`."
+"`countfrom(start = 1, step = 1)`: count without end from `start`, by `step`."
 countfrom(start::T, step::S) where {T,S} = Count{typeof(start + step),S}(start, step)
 countfrom(start::Number, step::Number) = Count(promote(start, step)...)
 countfrom(start) = Count(start, oneunit(start))
@@ -19,7 +19,7 @@ struct Repeated{O}
     x::O
 end
 
-"Yield `x` without end, or `n` times."
+"`repeated(x[, n])`: yield `x` without end, or `n` times."
 repeated(x) = Repeated(x)
 repeated(x, n::Integer) = take(Repeated(x), n)
 
@@ -32,7 +32,7 @@ struct Cycle{I}
     xs::I
 end
 
-"Go through `itr` again and again, without end or `n` times."
+"`cycle(itr[, n])`: go through `itr` again and again, without end or `n` times."
 cycle(itr) = Cycle(itr)
 cycle(itr, n::Integer) = flatten(repeated(itr, n))
 
@@ -55,12 +55,12 @@ struct Rest{I,S}
     st::S
 end
 
-"Iterate over what is left of `itr` from an iteration `state`."
+"`rest(itr, state)`: iterate over what is left of `itr` from an iteration `state`."
 rest(itr, state) = Rest(itr, state)
 rest(r::Rest, state) = Rest(r.itr, state)
 rest(itr) = itr
 
-"Split `itr` into its first element and an iterator over the others, or give `nothing` if it is empty."
+"`peel(itr)`: split `itr` into its first element and an iterator over the others, or give `nothing` if it is empty."
 function peel(itr)
     next = iterate(itr)
     return next === nothing ? nothing : (next[1], rest(itr, next[2]))
@@ -82,7 +82,7 @@ struct Take{I}
     end
 end
 
-"Iterate over at most the first `n` elements of `itr`."
+"`take(itr, n)`: iterate over at most the first `n` elements of `itr`."
 take(itr, n::Integer) = Take(itr, n)
 take(t::Take, n::Integer) = Take(t.xs, min(Int(n), t.n))
 
@@ -115,7 +115,7 @@ struct Drop{I}
     end
 end
 
-"Iterate over all but the first `n` elements of `itr`."
+"`drop(itr, n)`: iterate over all but the first `n` elements of `itr`."
 drop(itr, n::Integer) = Drop(itr, n)
 drop(t::Take, n::Integer) = Take(drop(t.xs, n), max(0, t.n - Int(n)))
 drop(d::Drop, n::Integer) = Drop(d.xs, Drop(d.xs, n).n + d.n)
@@ -141,7 +141,7 @@ struct TakeWhile{I,P}
     xs::I
 end
 
-"Iterate over `itr` until `predicate` is first false."
+"`takewhile(predicate, itr)`: iterate over `itr` until `predicate` is first false."
 takewhile(predicate, itr) = TakeWhile(predicate, itr)
 
 @inline function iterate(t::TakeWhile, state...)
@@ -158,7 +158,7 @@ struct DropWhile{I,P}
     xs::I
 end
 
-"Iterate over `itr` from the first element for which `predicate` is false."
+"`dropwhile(predicate, itr)`: iterate over `itr` from the first element for which `predicate` is false."
 dropwhile(predicate, itr) = DropWhile(predicate, itr)
 
 function iterate(d::DropWhile)

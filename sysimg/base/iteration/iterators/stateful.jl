@@ -1,6 +1,6 @@
 # An iterator that remembers how far it has been read.
 
-"Wrap `itr` so that iterating consumes it. `popfirst!` takes the next element and `peek` looks at it."
+"`Stateful(itr)`: wrap `itr` so that iterating consumes it. `popfirst!` takes the next element and `peek` looks at it."
 mutable struct Stateful{T,VS}
     itr::T
     nextvalstate::Union{VS,Nothing}  # always one element ahead

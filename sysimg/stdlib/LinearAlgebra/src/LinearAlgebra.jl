@@ -4,7 +4,8 @@
 module LinearAlgebra
 
 using Base: @propagate_inbounds, OneTo, promote_op, require_one_based_indexing
-import Base: *, /, \, ^, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex, setindex!, parent, similar,
+import Base: *, /, \, ^, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex, setindex!, parent,
+    similar,
     copy, vec, conj, strides, IndexStyle
 
 include("adjoint.jl")

@@ -52,7 +52,8 @@ end
     return wrapperop(A)(@inbounds A.parent[j, i])::T
 end
 
-@propagate_inbounds setindex!(A::AdjOrTransAbsVec, x, i::Int) = (A.parent[firstindex(A.parent)+i-1] = wrapperop(A)(x); A)
+@propagate_inbounds setindex!(A::AdjOrTransAbsVec, x, i::Int) =
+    (A.parent[firstindex(A.parent)+i-1] = wrapperop(A)(x); A)
 @propagate_inbounds setindex!(A::AdjOrTransAbsMat, x, i::Int, j::Int) = (A.parent[j, i] = wrapperop(A)(x); A)
 
 similar(A::AdjOrTrans, ::Type{T}, dims::Dims) where {T} = similar(A.parent, T, dims)
@@ -70,7 +71,8 @@ Base.:-(A::AdjOrTrans) = wrapperop(A)(-A.parent)
 /(A::AdjOrTransAbsVec, x::Number) = wrapperop(A)(wrapperop(A)(x) \ A.parent)
 
 for op in (:+, :-), Wrapper in (:Adjoint, :Transpose)
-    @eval Base.$op(a::$Wrapper{<:Any,<:AbstractVector}, b::$Wrapper{<:Any,<:AbstractVector}) = wrapperop(a)($op(a.parent, b.parent))
+    @eval Base.$op(a::$Wrapper{<:Any,<:AbstractVector},
+                   b::$Wrapper{<:Any,<:AbstractVector}) = wrapperop(a)($op(a.parent, b.parent))
 end
 
 function Base.showarg(io::IO, A::AdjOrTrans, toplevel)

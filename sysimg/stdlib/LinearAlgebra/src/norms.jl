@@ -40,7 +40,8 @@ leaf_eltype(x::Union{AbstractArray,Tuple}) = eltype(x) <: Number && isconcretety
 leaf_eltype(x) = typeof(x)
 
 function isapprox(x::AbstractArray, y::AbstractArray; atol::Real = 0,
-                  rtol::Real = Base.rtoldefault(leaf_eltype(x), leaf_eltype(y), atol), nans::Bool = false, norm::Function = norm)
+                  rtol::Real = Base.rtoldefault(leaf_eltype(x), leaf_eltype(y), atol), nans::Bool = false,
+                      norm::Function = norm)
     distance = norm(x - y)
     isfinite(distance) && return distance <= max(atol, iszero(rtol) ? atol : rtol * max(norm(x), norm(y)))
     return all(pair -> isapprox(pair[1], pair[2]; rtol, atol, nans, norm), zip(x, y))

@@ -12,9 +12,11 @@ end
 function check_inner_dimensions(A::AbstractVecOrMat, B::AbstractVecOrMat)
     size(A, 2) == size(B, 1) && return nothing
     start = "incompatible dimensions for matrix multiplication: tried to multiply a matrix of size $((size(A, 1), size(A, 2))) with a "
-    B isa AbstractVector && throw(DimensionMismatch(start * "vector of length $(length(B)). The second dimension of the matrix: " *
+    B isa AbstractVector &&
+        throw(DimensionMismatch(start * "vector of length $(length(B)). The second dimension of the matrix: " *
                                                     "$(size(A, 2)), does not match the length of the vector: $(length(B))."))
-    throw(DimensionMismatch(start * "matrix of size $(size(B)). The second dimension of the first matrix: $(size(A, 2)), " *
+    throw(DimensionMismatch(start *
+                            "matrix of size $(size(B)). The second dimension of the first matrix: $(size(A, 2)), " *
                             "does not match the first dimension of the second matrix: $(size(B, 1))."))
 end
 
@@ -72,7 +74,8 @@ function multiply_columns!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::Abstract
     return C
 end
 
-^(A::AbstractMatrix, n::Integer) = n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
+^(A::AbstractMatrix, n::Integer) =
+    n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
 Base.literal_pow(::typeof(^), A::AbstractMatrix, ::Val{n}) where {n} = A^n
 
 function isone(A::AbstractMatrix)

@@ -13,7 +13,8 @@ function checksquare(A)
 end
 
 # The element type in which the elements of these arrays can be divided.
-quotient_eltype(arrays...) = (T = Base.promote_eltype(arrays...); isconcretetype(T) ? typeof(oneunit(T) / oneunit(T)) : Any)
+quotient_eltype(arrays...) =
+    (T = Base.promote_eltype(arrays...); isconcretetype(T) ? typeof(oneunit(T) / oneunit(T)) : Any)
 
 function swap_rows!(A::AbstractVecOrMat, i::Int, k::Int)
     for j in axes(A, 2)
@@ -22,7 +23,8 @@ function swap_rows!(A::AbstractVecOrMat, i::Int, k::Int)
     return A
 end
 
-# Subtracts from each row of `B` in `rows` that row's entry in column `k` of `A` times row `k` of `B`, in the given columns.
+# Subtracts from each row of `B` in `rows` that row's entry in column `k` of `A` times row `k` of `B`, in the given
+# columns.
 function eliminate!(B::AbstractVecOrMat, A::AbstractMatrix, k::Int, rows::UnitRange{Int}, columns)
     @inbounds for j in columns
         factor = B[k, j]
@@ -37,7 +39,8 @@ end
 function solve_square!(A::Matrix, B::VecOrMat)
     n = size(A, 1)
     for k in 1:n
-        pivot = eltype(A) <: Union{Real,Complex} ? argmax(i -> abs(A[i, k]), k:n) : k - 1 + something(findfirst(!iszero, A[k:n, k]), 1)
+        pivot = eltype(A) <: Union{Real,Complex} ? argmax(i -> abs(A[i, k]), k:n) :
+            k - 1 + something(findfirst(!iszero, A[k:n, k]), 1)
         iszero(A[pivot, k]) && throw(SingularException(k))
         swap_rows!(A, k, pivot)
         swap_rows!(B, k, pivot)
