@@ -1,8 +1,8 @@
 # `Ptr`, the names of C's types, and raw access to memory.
 
 export C_NULL, Cchar, Cuchar, Cshort, Cushort, Cint, Cuint, Clong, Culong, Clonglong, Culonglong, Cintmax_t, Cuintmax_t,
-    Csize_t, Cssize_t, Cptrdiff_t, Cwchar_t, Cfloat, Cdouble, unsafe_load, unsafe_store!, unsafe_swap!, unsafe_modify!,
-    unsafe_replace!, unsafe_copyto!, pointer_from_objref, unsafe_pointer_to_objref, cglobal
+    Csize_t, Cssize_t, Cptrdiff_t, Cwchar_t, Cfloat, Cdouble, unsafe_load, unsafe_store!, unsafe_copyto!,
+    pointer_from_objref, unsafe_pointer_to_objref, cglobal
 public cconvert, unsafe_convert, memcpy, memmove, memset
 
 "`Cchar` is C's `char`."
@@ -77,26 +77,12 @@ isequal(p::Ptr, q::Ptr) = p === q
 "`unsafe_load(p[, i][, order])` reads the `i`th value at the address `p`."
 unsafe_load(p::Ptr) = pointerref(p, 1, 1)
 unsafe_load(p::Ptr, i::Integer) = pointerref(p, Int(i), 1)
-unsafe_load(p::Ptr, order::Symbol) = atomic_pointerref(p, order)
-unsafe_load(p::Ptr, i::Integer, order::Symbol) = unsafe_load(p + element_bytes(p) * (Int(i) - 1), order)
 
 "`unsafe_store!(p, x[, i][, order])` writes `x` as the `i`th value at the address `p`."
 unsafe_store!(p::Ptr{T}, x) where {T} = pointerset(p, as_type(T, x), 1, 1)
 unsafe_store!(p::Ptr{T}, x, i::Integer) where {T} = pointerset(p, as_type(T, x), Int(i), 1)
-unsafe_store!(p::Ptr{T}, x, order::Symbol) where {T} = atomic_pointerset(p, as_type(T, x), order)
-unsafe_store!(p::Ptr, x, i::Integer, order::Symbol) = unsafe_store!(p + element_bytes(p) * (Int(i) - 1), x, order)
 
 element_bytes(::Ptr{T}) where {T} = Core._type_property(T, :element_size)::Int
-
-"`unsafe_swap!(p, x[, order])` writes `x` at the address `p` and returns what was there."
-unsafe_swap!(p::Ptr{T}, x, order::Symbol = :not_atomic) where {T} = atomic_pointerswap(p, as_type(T, x), order)
-
-"`unsafe_modify!(p, op, x[, order])` replaces the value at `p` with `op(old, x)` and returns `old => new`."
-unsafe_modify!(p::Ptr, op, x, order::Symbol = :not_atomic) = atomic_pointermodify(p, op, x, order)
-
-"`unsafe_replace!(p, expected, desired[, order, fail_order])` writes `desired` at `p` if `expected` is there."
-unsafe_replace!(p::Ptr{T}, expected, desired, order::Symbol = :not_atomic, fail_order::Symbol = order) where {T} =
-    atomic_pointerreplace(p, expected, as_type(T, desired), order, fail_order)
 
 "`pointer_from_objref(x)` is the address of the mutable object `x`."
 function pointer_from_objref(@nospecialize(x))

@@ -1,6 +1,6 @@
-# The macros for atomic fields and globals. Each takes an optional ordering before its expression.
+# The macros for atomic fields, each with an optional ordering before its expression; atomic access through pointers.
 
-export @atomic, @atomicswap, @atomicreplace, @atomiconce
+export @atomic, @atomicswap, @atomicreplace, @atomiconce, unsafe_swap!, unsafe_modify!, unsafe_replace!
 
 const DEFAULT_ORDER = QuoteNode(:sequentially_consistent)
 
@@ -69,3 +69,45 @@ macro atomiconce(arguments...)
     isexpr(ex, :(=), 2) || error("@atomiconce expression missing assignment")
     return esc(atomic_call(ex.args[1], setpropertyonce!, setindexonce_atomic!, (ex.args[2],), both_orders(front(arguments)), "@atomiconce"))
 end
+
+# Pointer atomics are always sequentially consistent, which satisfies any weaker ordering.
+
+const MEMORY_ORDERS = (:not_atomic, :unordered, :monotonic, :acquire, :release, :acquire_release, :sequentially_consistent)
+
+function atomic_size(::Ptr{T}, order::Symbol) where {T}
+    order in MEMORY_ORDERS || throw(ConcurrencyViolationError("invalid atomic ordering"))
+    isbitstype(T) && sizeof(T) in (1, 2, 4, 8) || error("atomic pointer operations need a bits type of 1, 2, 4 or 8 bytes, not ", T)
+    return sizeof(T)
+end
+
+function unsafe_load(p::Ptr{T}, order::Symbol) where {T}
+    order === :not_atomic && return unsafe_load(p)
+    result = Ref{T}()
+    ccall(:juliet_atomic_load, Cvoid, (Ptr{T}, Ref{T}, Int), p, result, atomic_size(p, order))
+    return result[]
+end
+unsafe_load(p::Ptr, i::Integer, order::Symbol) = unsafe_load(Ref(p, i), order)
+unsafe_store!(p::Ptr, x, order::Symbol) = order === :not_atomic ? unsafe_store!(p, x) : (unsafe_swap!(p, x, order); p)
+unsafe_store!(p::Ptr, x, i::Integer, order::Symbol) = (unsafe_store!(Ref(p, i), x, order); p)
+
+"`unsafe_replace!(p, expected, desired[, order, fail_order])` writes `desired` at `p` if `expected` is there."
+function unsafe_replace!(p::Ptr{T}, expected, desired, order::Symbol = :not_atomic, fail_order::Symbol = order) where {T}
+    expected isa T || return (old = unsafe_load(p, fail_order), success = false)
+    found = Ref{T}(expected)
+    success = ccall(:juliet_compare_exchange, Bool, (Ptr{T}, Ref{T}, Ref{T}, Int), p, found, convert(T, desired), atomic_size(p, order))
+    return (old = found[], success = success)
+end
+
+"`unsafe_modify!(p, op, x[, order])` replaces the value at `p` with `op(old, x)` and returns `old => new`."
+function unsafe_modify!(p::Ptr{T}, op, x, order::Symbol = :not_atomic) where {T}
+    old = unsafe_load(p, order)
+    while true
+        updated = op(old, x)::T
+        found, success = unsafe_replace!(p, old, updated, order)
+        success && return Pair{T,T}(old, updated)
+        old = found
+    end
+end
+
+"`unsafe_swap!(p, x[, order])` writes `x` at the address `p` and returns what was there."
+unsafe_swap!(p::Ptr{T}, x, order::Symbol = :not_atomic) where {T} = unsafe_modify!(p, (_, y) -> y, convert(T, x), order).first
