@@ -39,7 +39,8 @@ function unaliascopy(A::AbstractArray)
     duplicate = copy(A)
     duplicate isa typeof(A) && return duplicate
     throw(ArgumentError("an array of type `$(typeof(A))` shares memory with another argument and must make a " *
-                        "preventative copy of itself, but `copy(A)` returns a new array of type `$(typeof(duplicate))`. " *
+                        "preventative copy of itself, but `copy(A)` returns a new array of type " *
+                        "`$(typeof(duplicate))`. " *
                         "To fix, implement `Base.unaliascopy(A::$(typeof(A)))::typeof(A)`"))
 end
 
@@ -49,8 +50,10 @@ unaliascopy(A::ReinterpretArray) = typeof(A)(unaliascopy(A.parent))
 unaliascopy(A::PermutedDimsArray) = typeof(A)(unaliascopy(A.parent))
 unaliascopy(V::SubArray) = typeof(V)(unaliascopy(V.parent), map(unaliascopy, V.indices), V.offset1, V.stride1)
 
+const PlainIndex = Union{Int,UnitRange{Int},StepRange{Int,Int},Slice}
+
 # A view by ranges of an `Array` needs only the elements that it covers.
-function unaliascopy(V::SubArray{T,N,<:Array,<:Tuple{Vararg{Union{Int,UnitRange{Int},StepRange{Int,Int},Slice}}}}) where {T,N}
+function unaliascopy(V::SubArray{T,N,<:Array,<:Tuple{Vararg{PlainIndex}}}) where {T,N}
     compact = copyto_unaliased!(similar(V.parent, map(length, V.indices)), V)
     indices = map(i -> i isa Int ? 1 : i isa Slice ? i : oftype(i, 1:length(i)), V.indices)
     return SubArray(compact, indices)::typeof(V)

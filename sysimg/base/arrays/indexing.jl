@@ -99,7 +99,8 @@ end
 @noinline function throw_setindex_mismatch(values::AbstractArray, lengths::Tuple)
     length(lengths) == 1 &&
         throw(DimensionMismatch("tried to assign $(length(values)) elements to $(lengths[1]) destinations"))
-    throw(DimensionMismatch("tried to assign $(dims2string(size(values))) array to $(dims2string(lengths)) destination"))
+    throw(DimensionMismatch("tried to assign $(dims2string(size(values))) array to $(dims2string(lengths)) " *
+                            "destination"))
 end
 
 get(A::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, A, i) ? A[i] : default

@@ -24,12 +24,14 @@ function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     A isa NonReshapedReinterpretArray && return reinterpret(T, A.parent)
     check_reinterpretable(T, S)
     if aligned_sizeof(T) != aligned_sizeof(S)
-        N == 0 && throw(ArgumentError("cannot reinterpret a zero-dimensional `$S` array to `$T` which is of a different size"))
+        N == 0 && throw(ArgumentError("cannot reinterpret a zero-dimensional `$S` array to `$T` which is of a " *
+                                      "different size"))
         starts_at_one(axes1(A)) ||
             throw(ArgumentError("cannot reinterpret a `$S` array to `$T` when the first axis is " *
                                                        "$(axes1(A)). Try reshaping first."))
         if size(A, 1) * aligned_sizeof(S) % aligned_sizeof(T) != 0
-            throw(ArgumentError("cannot reinterpret an `$S` array to `$T` whose first dimension has size `$(size(A, 1))`. " *
+            throw(ArgumentError("cannot reinterpret an `$S` array to `$T` whose first dimension has size " *
+                                "`$(size(A, 1))`. " *
                                 "The resulting array would have a non-integral first dimension."))
         end
     end

@@ -56,7 +56,8 @@ function result_style(a::BroadcastStyle, b::BroadcastStyle)
     end
     forward isa Unknown && return backward
     (backward isa Unknown || forward === backward) && return forward
-    error("conflicting broadcast rules defined\n  Broadcast.BroadcastStyle(::$(typeof(a)), ::$(typeof(b))) = $forward\n" *
+    error("conflicting broadcast rules defined\n  Broadcast.BroadcastStyle(::$(typeof(a)), ::$(typeof(b))) = " *
+          "$forward\n" *
           "  Broadcast.BroadcastStyle(::$(typeof(b)), ::$(typeof(a))) = $backward\n" *
           "One of these should be undefined (and thus return Broadcast.Unknown).")
 end
@@ -78,9 +79,8 @@ getindex(::TypeScalar{T}) where {T} = T
 
 "`broadcastable(x)` is `x` as something with axes and indexing. Types that act as single values return `Ref(x)`."
 broadcastable(x::Union{AbstractArray,Number,AbstractChar,Ref,Tuple,AbstractBroadcasted}) = x
-broadcastable(x::Union{Symbol,AbstractString,Function,UndefInitializer,Nothing,RoundingMode,Missing,Val,Pair,IO,CartesianIndex}) =
-    Scalar(x)
-broadcastable(p::Ptr) = Scalar(p)
+broadcastable(x::Union{Symbol,AbstractString,Function,UndefInitializer,Nothing,RoundingMode,Missing}) = Scalar(x)
+broadcastable(x::Union{Val,Pair,Ptr,IO,CartesianIndex}) = Scalar(x)
 broadcastable(::Type{T}) where {T} = TypeScalar{T}()
 broadcastable(::Union{AbstractDict,NamedTuple}) =
     throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))

@@ -148,7 +148,8 @@ function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Alg
                        scratch = nothing,
                    dims...)
     if axes(indices) != axes(A)
-        throw(ArgumentError("index array must have the same size/axes as the source array, $(axes(indices)) != $(axes(A))"))
+        throw(ArgumentError("index array must have the same size/axes as the source array, $(axes(indices)) != " *
+                            "$(axes(A))"))
     end
     element_order = ord(lt, by, rev, order)
     # A stable algorithm needs no help with ties.
@@ -166,7 +167,8 @@ function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector,
                           by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward,
                               initialized::Bool = false)
     if axes(indices) != axes(v)
-        throw(ArgumentError("The index vector is used as scratch space and must have the same length/indices as the source " *
+        throw(ArgumentError("The index vector is used as scratch space and must have the same length/indices as " *
+                            "the source " *
                             "vector, $(axes(indices, 1)) != $(axes(v, 1))"))
     end
     return partialsort!(copyto!(indices, eachindex(v)), k, By(Fix1(getindex, v), ord(lt, by, rev, order)))

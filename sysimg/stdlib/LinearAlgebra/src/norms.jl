@@ -10,7 +10,8 @@ const ⋅ = dot
 
 function sum_of_products(multiply::F, x, y) where {F}
     if length(x) != length(y)
-        throw(DimensionMismatch("first array has length $(length(x)) which does not match the length of the second, $(length(y))."))
+        throw(DimensionMismatch("first array has length $(length(x)) which does not match the length of the " *
+                                "second, $(length(y))."))
     end
     isempty(x) && return zero(multiply(zero(eltype(x)), zero(eltype(y))))
     return mapfoldl(splat(multiply), +, zip(x, y))

@@ -11,10 +11,12 @@ end
 
 function check_inner_dimensions(A::AbstractVecOrMat, B::AbstractVecOrMat)
     size(A, 2) == size(B, 1) && return nothing
-    start = "incompatible dimensions for matrix multiplication: tried to multiply a matrix of size $((size(A, 1), size(A, 2))) with a "
+    start = "incompatible dimensions for matrix multiplication: tried to multiply a matrix of size " *
+            "$((size(A, 1), size(A, 2))) with a "
     B isa AbstractVector &&
         throw(DimensionMismatch(start * "vector of length $(length(B)). The second dimension of the matrix: " *
-                                                    "$(size(A, 2)), does not match the length of the vector: $(length(B))."))
+                                                    "$(size(A, 2)), does not match the length of the vector: " *
+                                                    "$(length(B))."))
     throw(DimensionMismatch(start *
                             "matrix of size $(size(B)). The second dimension of the first matrix: $(size(A, 2)), " *
                             "does not match the first dimension of the second matrix: $(size(B, 1))."))
@@ -32,7 +34,8 @@ function mul!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat)
     require_one_based_indexing(C, A, B)
     check_inner_dimensions(A, B)
     if size(C, 1) != size(A, 1) || size(C, 2) != size(B, 2)
-        throw(DimensionMismatch("incompatible destination size: the destination matrix of size $(size(C)) is incompatible " *
+        throw(DimensionMismatch("incompatible destination size: the destination matrix of size $(size(C)) is " *
+                                "incompatible " *
                                 "with the product of a matrix of size $(size(A)) and a matrix of size $(size(B))."))
     end
     (C === A || C === B) && throw(ArgumentError("output matrix must not be aliased with input matrix"))
