@@ -38,7 +38,14 @@ $(BUILD)/obj/%.o: %.cpp Make.inc $(wildcard Make.user)
 	@mkdir -p $(@D)
 	@$(CCACHE) $(CXX) $(JULIET_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-$(LIBJULIA): $(call objects,$(RUNTIME_SOURCES))
+# An image fits only the build that made it.
+$(BUILD)/obj/runtime_build.o: $(call objects,$(RUNTIME_SOURCES))
+	@echo "namespace juliet { extern const unsigned long kRuntimeBuild = 0x$$(cat $^ | sha1sum | cut -c1-16); }" | \
+	    $(CXX) -x c++ -fPIC -fvisibility=hidden -c - -o $@
+
+RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(BUILD)/obj/runtime_build.o
+
+$(LIBJULIA): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,--exclude-libs,ALL $^ $(RUNTIME_LIBS) -o $@
 
@@ -55,7 +62,7 @@ $(SYSIMG):
 	@ln -sfnr sysimg $@
 
 # One program for each suite, such as build/bin/parser_test, beside juliet so that it finds the same files.
-$(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp $(RUNTIME_SOURCES)) | $(SYSIMG)
+$(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp) $(RUNTIME_OBJECTS) | $(SYSIMG)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(RUNTIME_LIBS) -lgtest -o $@
 

@@ -1,7 +1,6 @@
 #include "api/startup.h"
 
-#include <cstdlib>
-
+#include "image/image.h"
 #include "interpreter/top_level.h"
 #include "jitlayers/engine.h"
 #include "runtime/bootstrap.h"
@@ -17,7 +16,15 @@ void start_bare_runtime() {
     task->world = latest_world();
 }
 
-bool start_runtime() {
+bool start_runtime(const char* image) {
+    TaskState* task = adopt_thread();
+    install_engine();
+    if (!load_image(image)) return false;
+    task->world = latest_world();
+    return true;
+}
+
+bool start_runtime_from_sources() {
     start_bare_runtime();
     if (!load_library(library_folder() + "/sysimg")) return false;
     current_task()->world = latest_world();

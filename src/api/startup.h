@@ -6,7 +6,8 @@ namespace juliet {
 // Makes the calling thread a task, and makes `Core`'s types and builtins. No Julia code runs.
 void start_bare_runtime();
 
-// The same, and then loads the library. Returns false, having said why on standard error, if that fails.
-bool start_runtime();
+// These bring up the library too. They return false, having said why on standard error, if that fails.
+bool start_runtime_from_sources();
+bool start_runtime(const char* image = nullptr);  // null for the default system image
 
 }  // namespace juliet

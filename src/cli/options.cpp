@@ -16,6 +16,11 @@ With no program and no expression, the program is read from standard input.
       --startup-file=no    accepted for compatibility
       --tier=TIER          run all code outside the system image in one tier: interpret, baseline or llvm
       --trace-compile=OUT  list what is compiled, with tier and time, on stderr or in a file
+  -J, --sysimage FILE      start from this system image
+      --output-sysimage FILE
+                           run the program, then save all that it defined and compiled as a system image
+      --no-native-code     save the image without compiling anything
+      --no-sysimage        start from the library's sources
   -C, --cpu-target NAME    generate code for this processor
       --gc-stress=N        collect every N allocations, and verify the heap
   -v, --version            print the version
@@ -51,7 +56,15 @@ bool set_engine_text(Options& options, const char* value) {
     return *value != '\0';
 }
 
+template <const char* Options::* Member>
+bool set_text(Options& options, const char* value) {
+    options.*Member = value;
+    return *value != '\0';
+}
+
 constexpr RuntimeOption kRuntimeOptions[] = {
+    {"--sysimage", 'J', set_text<&Options::image>, "a file name"},
+    {"--output-sysimage", 0, set_text<&Options::output_image>, "a file name"},
     {"--tier", 0, set_tier, "interpret, baseline or llvm"},
     {"--gc-stress", 0, set_gc_stress, "a positive number of allocations"},
     {"--trace-compile", 0, set_engine_text<&EngineOptions::trace_compile>, "stderr or a file name"},
@@ -87,6 +100,10 @@ Options parse_options(int argc, char** argv) {
             options.shows_help = true;
         } else if (word == "-v" || word == "--version") {
             options.shows_version = true;
+        } else if (word == "--no-sysimage") {
+            options.loads_sources = true;
+        } else if (word == "--no-native-code") {
+            options.omits_native_code = true;
         } else if (const RuntimeOption* option = runtime_option(word)) {
             const char* value = attached_value(word);
             if (value == nullptr) value = i + 1 < argc ? argv[++i] : "";

@@ -11,6 +11,10 @@ namespace juliet {
 
 struct Options {
     EngineOptions engine;
+    const char* image = nullptr;  // null for the default one
+    const char* output_image = nullptr;
+    bool loads_sources = false;
+    bool omits_native_code = false;
     uint64_t gc_stress = 0;
     bool shows_help = false;
     bool shows_version = false;

@@ -6,7 +6,9 @@
 
 #include "api/startup.h"
 #include "cli/options.h"
+#include "image/image.h"
 #include "interpreter/top_level.h"
+#include "runtime/lasting_identity.h"
 #include "runtime/method.h"
 
 namespace juliet {
@@ -53,9 +55,18 @@ extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int arg
     if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
 
     enlarge_stack();
-    if (!start_runtime()) return 1;
-    start_compiling(options.engine);
-    return run_client(options);
+    heap_is_reproducible = options.output_image != nullptr;
+    if (!(options.loads_sources || (options.image == nullptr && options.output_image == nullptr)
+              ? start_runtime_from_sources()
+              : start_runtime(options.image)))
+        return 1;
+    if (options.output_image == nullptr) {
+        start_compiling(options.engine);
+        return run_client(options);
+    }
+    // What goes into an image must not depend on timing, so its program is interpreted and compiled afterwards.
+    if (const int status = run_client(options)) return status;
+    return save_image({options.output_image, options.engine.cpu_target, !options.omits_native_code}) ? 0 : 1;
 }
 
 }  // namespace juliet

@@ -91,6 +91,7 @@ Value load_library_file(Module* module, std::string_view name) {
     const std::string text = read_file(load.root + "/" + path);
     std::string outer = std::exchange(load.folder, path.substr(0, path.rfind('/') + 1));
     LoweringOptions position{intern(path), 1};
+    library_sources()->push(position.file);
     Value result = run_library_step(position, [&] {
         return evaluate_text(text, position, [&](Value statement) {
             return run_library_step(position, [&] { return evaluate(module, statement, position); });
@@ -112,6 +113,8 @@ void report_raw_exception(Value exception, Value backtrace) {
                      frames[i].line);
     }
 }
+
+List* library_sources() { return lasting_list("library_sources"_sym, make_list); }
 
 bool load_library(const std::string& folder) {
     library_load() = {folder, "", std::getenv("JULIET_BOOT_KEEP_GOING") != nullptr, false};

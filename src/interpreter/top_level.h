@@ -26,6 +26,9 @@ void evaluate_export(Module* module, const Expr* statement);
 // With JULIET_BOOT_KEEP_GOING set, it reports each statement that fails and goes on.
 bool load_library(const std::string& folder);
 
+// The files that it has read, as symbols.
+List* library_sources();
+
 // Prints an exception and the top of its backtrace without the library's help.
 void report_raw_exception(Value exception, Value backtrace);
 

@@ -1,4 +1,5 @@
 // `===` and `objectid`. Immutable values, strings, simple vectors and types are compared by content.
+#include "runtime/lasting_identity.h"
 #include "runtime/module.h"
 #include "runtime/task.h"
 #include "runtime/types.h"
@@ -102,7 +103,7 @@ uint64_t object_id(const Object* value) {
         for (Value item : *static_cast<const SimpleVector*>(value)) hash = hash_mix(hash, reference_id(item));
         return hash;
     }
-    return type->name->is_mutable ? gc::identity_hash(value) : fields_id(type, bytes_at(value));
+    return type->name->is_mutable ? identity_of(value) : fields_id(type, bytes_at(value));
 }
 
 }  // namespace juliet

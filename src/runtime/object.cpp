@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/errors.h"
+#include "runtime/lasting_identity.h"
 #include "runtime/types.h"
 #include "support/hash.h"
 
@@ -115,7 +116,7 @@ Memory* make_memory(DataType* type, int64_t length) {
     }
     const auto bytes = static_cast<size_t>(signed_bytes);
     if (bytes >= size_t{1} << 60) throw_out_of_memory();
-    const bool needs_zeros = holds_references(layout) || has_selectors;
+    const bool needs_zeros = holds_references(layout) || has_selectors || heap_is_reproducible;
     const size_t alignment = bytes >= kAlignedBufferBytes ? kCacheLine : sizeof(Value);
     const size_t payload = sizeof(Memory) + bytes + alignment - sizeof(Value);
     auto* memory =

@@ -1,0 +1,28 @@
+// A snapshot is every object that `core` reaches, copied side by side as it would lie at `kPreferredAddress`.
+// It begins with a copy of `core` itself. Mapped at that address it is a heap already, and no pass over it is needed.
+#pragma once
+
+#include <vector>
+
+#include "runtime/lasting_identity.h"
+
+namespace juliet {
+
+// Far from where Linux and the sanitizers place anything.
+constexpr uintptr_t kPreferredAddress = 0x5100'0000'0000;
+
+struct Snapshot {
+    std::vector<char> heap;
+    std::vector<uint64_t> address_words;  // a bit for each word of `heap` that holds an address in it
+    std::vector<SavedIdentity> identities;
+};
+
+// What belongs to this process is left out: profiles, `Ptr` values, the stacks of tasks, and objects that only weak
+// references reach. No other thread may run meanwhile.
+Snapshot take_snapshot();
+
+// Makes a mapped snapshot the runtime's state. `address_words` is read only if it is not at the preferred address.
+void restore_snapshot(std::span<char> heap, std::span<const uint64_t> address_words,
+                      std::span<const SavedIdentity> identities);
+
+}  // namespace juliet
