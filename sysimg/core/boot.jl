@@ -48,6 +48,9 @@ cconvert(::Type{T}, x) where {T} = x::T
 unsafe_convert(::Type{T}, x) where {T} = x::T
 
 has_free_typevars(type) = (@_meta nospecialize; _type_property(type, :free_typevars))
+# How a closure holds a static parameter of the method around it.
+struct StaticCapture{value} end
+
 _typeof_captured_variable(x) = isa(x, Type) ? (has_free_typevars(x) ? typeof(x) : Type{x}) : typeof(x)
 
 eval(mod::Module, expression) = (@_meta nospecialize; _eval(mod, expression))

@@ -61,6 +61,11 @@ setpropertyonce!(x, name::Symbol, value, order::Symbol = :not_atomic, fail_order
 setpropertyonce!(x::Module, name::Symbol, value, order::Symbol = :not_atomic, fail_order::Symbol = order) =
     setglobalonce!(x, name, as_type(Core.get_binding_type(x, name), value), order, fail_order)
 
+# The arguments of a `new` that splats, converted to the types of the fields of `T` from the `i`th on.
+convert_fields(::Type, i::Int) = ()
+convert_fields(::Type{T}, i::Int, value, others...) where {T} =
+    (@_meta inline; (as_type(fieldtype(T, i), value), convert_fields(T, add_int(i, 1), others...)...))
+
 dotgetproperty(x, name) = getproperty(x, name)
 
 "`cconvert(T, x)` gives a value that `ccall` keeps alive and passes to `unsafe_convert(T, _)`."
@@ -104,10 +109,17 @@ eval(mod::Module, ex) = Core.eval(mod, ex)
 
 "`@eval [mod] ex` evaluates `ex`, with `\$` interpolation, at the top level of a module."
 macro eval(ex)
-    return Expr(:escape, Expr(:call, GlobalRef(Core, :eval), __module__, Expr(:quote, ex)))
+    return evaluation(__module__, ex)
 end
 macro eval(mod, ex)
-    return Expr(:escape, Expr(:call, GlobalRef(Core, :eval), mod, Expr(:quote, ex)))
+    return evaluation(mod, ex)
+end
+
+# Top-level code goes on in the world that the evaluation leaves.
+function evaluation(mod, ex)
+    @_meta nospecialize
+    call = esc(Expr(:call, GlobalRef(Core, :eval), mod, Expr(:quote, ex)))
+    return Expr(:let, Expr(:(=), :value, call), Expr(:block, Expr(:latestworld), :value))
 end
 
 # Hides the type of `x` from inference.
