@@ -3,6 +3,9 @@
 export getproperty, setproperty!, swapproperty!, modifyproperty!, replaceproperty!, setpropertyonce!, convert, oftype,
     esc, ifelse, sizeof, identity, Val, !, !==, ≡, ≢, invokelatest, @eval
 
+# Splatting names this before it has methods.
+function iterate end
+
 getproperty(x, name::Symbol) = (@_meta inline; getfield(x, name))
 getproperty(x::Module, name::Symbol) = (@_meta inline; getglobal(x, name))
 getproperty(x::Type, name::Symbol) = (@_meta inline; getfield(x, name))
