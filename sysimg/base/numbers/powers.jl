@@ -35,8 +35,8 @@ power_by_squaring(x, n::Integer; mul = *) = repeated_product(mul, to_power_type(
 
 ^(x::Number, n::Integer) = power_by_squaring(x, n)
 ^(x::T, n::T) where {T<:Integer} = power_by_squaring(x, n)
-@assume_effects :foldable ^(x::BitInteger, n::BitInteger) = repeated_product(*, x, n)
-@assume_effects :foldable ^(x::T, n::T) where {T<:BitInteger} = repeated_product(*, x, n)
+@assume_effects :foldable (^)(x::BitInteger, n::BitInteger) = repeated_product(*, x, n)
+@assume_effects :foldable (^)(x::T, n::T) where {T<:BitInteger} = repeated_product(*, x, n)
 ^(x::Bool, n::Integer) = n < 0 && !x ? throw_negative_power(x, n) : x | iszero(n)
 ^(x::Bool, n::Bool) = x | !n
 
