@@ -53,7 +53,9 @@ void remember(const Object* parent, const void* slot, size_t bytes);
 
 // Follows every store of a reference, unless nothing was allocated or polled since `parent` was allocated.
 inline void write_barrier(const Object* parent, const void* slot, const Object* child) {
-    if ((type_word(parent) & kWatchedBit) != 0 && child != nullptr && (type_word(child) & kOldBit) == 0) [[unlikely]] {
+    const uintptr_t flags = type_word(parent);
+    if ((flags & kWatchedBit) == 0 || child == nullptr) return;
+    if ((flags & ~type_word(child) & (kOldBit | kImageBit)) != 0) [[unlikely]] {
         remember(parent, slot, sizeof(Value));
     }
 }

@@ -16,6 +16,7 @@ using Value = Object*;  // null only for an undefined field, element or variable
 
 constexpr uintptr_t kWatchedBit = 1;  // storing a young object into this one must call `gc::remember`
 constexpr uintptr_t kOldBit = 2;      // has survived a collection, or lies in the image
+constexpr uintptr_t kImageBit = 4;    // lies in the image, so storing any heap object into it must be remembered
 constexpr uintptr_t kFlagBits = 7;
 
 inline uintptr_t& type_word(const Object* object) {

@@ -29,6 +29,7 @@ struct TaskState {
     gc::Vector<Value> exceptions;
     uint32_t locks_held = 0;  // runtime locks; finalizers and interrupts wait until there are none
     uint32_t interrupts_deferred = 0;
+    uint32_t finalizers_deferred = 0;  // by the library's locks, and while one runs
 };
 
 // Never inlined, so that no thread-local address is kept across a task switch.
