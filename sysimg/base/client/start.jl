@@ -80,7 +80,8 @@ end
 function _start(arguments::Vector{String})
     init_process()
     status = try
-        run_program(OPTIONS[] = read_options!(arguments))
+        OPTIONS[] = read_options!(arguments)
+        run_program(OPTIONS[])
     catch e
         e isa UsageError ? println(stderr, "ERROR: ", e.msg) : report_current_error()
         1
