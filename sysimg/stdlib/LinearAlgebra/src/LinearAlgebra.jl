@@ -8,9 +8,9 @@ import Base: *, /, \, ^, adjoint, transpose, inv, kron, kron!, isapprox, isone, 
     similar,
     copy, vec, conj, strides, IndexStyle
 
-include("adjoint.jl")
-include("norms.jl")
-include("products.jl")
-include("solving.jl")
+Base.include_library_file(LinearAlgebra, "adjoint.jl")
+Base.include_library_file(LinearAlgebra, "norms.jl")
+Base.include_library_file(LinearAlgebra, "products.jl")
+Base.include_library_file(LinearAlgebra, "solving.jl")
 
 end
