@@ -67,5 +67,6 @@ macro __DIR__()
 end
 
 const IncludeInto = Core.IncludeInto
-(into::IncludeInto)(path::AbstractString) = include(into.m, path)
+(into::IncludeInto)(path::AbstractString) =
+    LOADING_STANDARD_LIBRARY[] ? include_library_file(into.m, path) : include(into.m, path)
 (into::IncludeInto)(transform::Function, path::AbstractString) = include(transform, into.m, path)

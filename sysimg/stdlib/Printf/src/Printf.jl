@@ -7,8 +7,8 @@ module Printf
 export @printf, @sprintf
 public Format, format, @format_str
 
-Base.include_library_file(Printf, "format.jl")
-Base.include_library_file(Printf, "conversions.jl")
+include("format.jl")
+include("conversions.jl")
 
 # Hands out the conversions of a format in step with its arguments.
 mutable struct Progress
