@@ -16,6 +16,8 @@ const PlainText = MIME{Symbol("text/plain")}
 print(io::IO, ::MIME{name}) where {name} = print(io, name)
 show(io::IO, ::MIME{name}) where {name} = print(io, "MIME type ", name)
 
+Broadcast.broadcastable(mime::MIME) = Ref(mime)
+
 show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 

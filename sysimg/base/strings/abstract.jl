@@ -126,6 +126,7 @@ iterate(r::Iterators.Reverse{<:AbstractString}, i::Int = lastindex(r.itr)) =
 iterate(r::Iterators.Reverse{<:EachStringIndex}, i::Int = lastindex(r.itr.s)) =
     i < 1 ? nothing : (i, prevind(r.itr.s, i))
 
+first(s::AbstractString) = s[1]
 first(s::AbstractString, n::Integer) = s[1:min(lastindex(s), nextind(s, 0, n))]
 last(s::AbstractString, n::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, n)):lastindex(s)]
 rest(s::AbstractString, i::Integer = 1) = s isa DenseString ? SubString(s, i) : String(SubString(s, i))
@@ -149,7 +150,6 @@ end
 isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
 
 convert(::Type{T}, s::AbstractString) where {T<:AbstractString} = s isa T ? s : T(s)::T
-promote_rule(::Type{<:AbstractString}, ::Type{<:AbstractString}) = String
 one(::Union{T,Type{T}}) where {T<:AbstractString} = convert(T, "")
 oneunit(::Union{T,Type{T}}) where {T<:AbstractString} = convert(T, "")
 typemin(::Union{String,Type{String}}) = ""

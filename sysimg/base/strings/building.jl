@@ -61,8 +61,7 @@ function print_to_string(values...)
 end
 
 string() = ""
-string(s::AbstractString) = s
-string(s::Symbol) = String(s)
+string(s::RawText) = String(s)
 string(c::Char) = join_pieces((c,))
 string(a::StringPiece, b::StringPiece, rest::StringPiece...) = join_pieces((a, b, rest...))
 string(values...) = print_to_string(values...)

@@ -4,6 +4,7 @@ export AbstractPattern, occursin, contains, startswith, endswith
 
 "`AbstractPattern`: the supertype of patterns, such as `Regex`, that strings can be searched for."
 abstract type AbstractPattern end
+Broadcast.broadcastable(pattern::AbstractPattern) = Ref(pattern)
 
 const Chars = Union{AbstractChar,Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet{<:AbstractChar}}
 const ByteVector = AbstractVector{<:Union{Int8,UInt8}}

@@ -100,6 +100,8 @@ end
 ==(a::VersionNumber, b::VersionNumber) = a === b
 hash(v::VersionNumber, h::UInt) = hash((v.major, v.minor, v.patch, v.prerelease, v.build), h + 0x5f3b1c9d)
 
+Broadcast.broadcastable(v::VersionNumber) = Ref(v)
+
 thispatch(v::VersionNumber) = VersionNumber(v.major, v.minor, v.patch)
 thisminor(v::VersionNumber) = VersionNumber(v.major, v.minor)
 thismajor(v::VersionNumber) = VersionNumber(v.major)
