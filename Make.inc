@@ -14,6 +14,8 @@ JOBS ?= $(shell nproc)
 
 # 1 keeps the runtime's assertions and verifies the IR after every pass.
 FORCE_ASSERTIONS ?= 0
+# 1 builds the system image in a second, with no native code: for work on sysimg/ or on the runtime.
+QUICK_IMAGE ?= 0
 # A list for -fsanitize=, such as address,undefined.
 SANITIZE ?=
 
@@ -35,6 +37,6 @@ JULIET_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DJULIET_ASS
 JULIET_LDFLAGS += -fsanitize=$(SANITIZE) -shared-libsan -Wl,-rpath,$(shell $(CXX) -print-runtime-dir)
 endif
 
-CCACHE = $(shell command -v ccache)
+CCACHE ?= $(shell command -v ccache)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
