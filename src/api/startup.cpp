@@ -4,6 +4,7 @@
 #include "interpreter/top_level.h"
 #include "jitlayers/engine.h"
 #include "runtime/bootstrap.h"
+#include "runtime/finalizers.h"
 #include "runtime/method.h"
 #include "runtime/paths.h"
 
@@ -13,6 +14,7 @@ void start_bare_runtime() {
     TaskState* task = adopt_thread();
     install_engine();
     bootstrap_core();
+    start_collector();
     task->world = latest_world();
 }
 
@@ -20,6 +22,7 @@ bool start_runtime(const char* image) {
     TaskState* task = adopt_thread();
     install_engine();
     if (!load_image(image)) return false;
+    start_collector();
     task->world = latest_world();
     return true;
 }

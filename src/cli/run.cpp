@@ -6,6 +6,7 @@
 
 #include "api/startup.h"
 #include "cli/options.h"
+#include "gc/collector.h"
 #include "image/image.h"
 #include "interpreter/top_level.h"
 #include "runtime/lasting_identity.h"
@@ -60,6 +61,7 @@ extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int arg
               ? start_runtime_from_sources()
               : start_runtime(options.image)))
         return 1;
+    gc::set_stress(options.gc_stress);
     if (options.output_image == nullptr) {
         start_compiling(options.engine);
         return run_client(options);

@@ -1,38 +1,119 @@
-// An allocator that never collects.
+// Allocation: bumping through a thread's runs of free cells, and finding the next run.
 #include "gc/heap.h"
 
-#include <cstdlib>
+#include <algorithm>
+#include <cstring>
+
+#include "gc/pacing.h"
+#include "gc/threads.h"
+#include "support/hash.h"
 
 namespace juliet::gc {
+namespace {
 
-static Mutator mutator;
-static char *cursor, *end;
+// A run is cleared just before it is used, and is short enough to stay in the nearest cache meanwhile.
+constexpr size_t kLongestRun = size_t{8} << 10;
+constexpr size_t kBytesPerCharge = size_t{32} << 10;
+static_assert(kLongestRun >= kMaxCell);
 
-void attach_thread(Stack& stack) { stack.mutator = &mutator; }
+// Only the owner writes these counters, so they need no atomic addition.
+void count(ThreadState& thread, int64_t bytes, int64_t cells) {
+    constexpr auto kRelaxed = std::memory_order_relaxed;
+    thread.bytes_handed_out.store(thread.bytes_handed_out.load(kRelaxed) + static_cast<uint64_t>(bytes), kRelaxed);
+    thread.cells_handed_out.store(thread.cells_handed_out.load(kRelaxed) + static_cast<uint64_t>(cells), kRelaxed);
+}
 
-Value allocate(size_t payload, const Object* type) {
-    const size_t size = cell_size(payload);
-    if (size > static_cast<size_t>(end - cursor)) {
-        const size_t chunk = size + (1 << 20);
-        cursor = static_cast<char*>(std::calloc(chunk, 1));
-        end = cursor + chunk;
+template <class Acquire>
+auto acquire_or_collect(Acquire acquire) {
+    auto* memory = acquire();
+    if (memory == nullptr && collect_for_room()) memory = acquire();
+    if (memory == nullptr) fail_out_of_memory();
+    return memory;
+}
+
+// Runs of the inline sizes are cleared here. Larger cells are cleared one by one, if their user needs it.
+bool take_run(ThreadState& thread, Block& block, size_t max_cells) {
+    size_t first = block.handed_out;
+    while (first < block.cells_end && Block::has_bit(block.marks, first / kGranule)) first += block.cell_size;
+    block.handed_out = static_cast<uint32_t>(first);
+    if (first >= block.cells_end) return false;
+    const size_t bytes = std::min(block.next_marked_cell(first) - first, kLongestRun);
+    const size_t cells = std::min(bytes * block.reciprocal >> 32, max_cells);
+    const size_t length = cells * block.cell_size;
+    block.handed_out = static_cast<uint32_t>(first + length);
+    if (!block.is_zeroed && block.cell_size <= kMaxInlineCell) std::memset(block.at(first), 0, length);
+    thread.mutator.runs[block.size_class] = {block.at(first), block.at(first + length)};
+    thread.bytes_not_yet_charged += length;
+    count(thread, static_cast<int64_t>(length), static_cast<int64_t>(cells));
+    return true;
+}
+
+__attribute__((noinline)) void refill(ThreadState& thread, size_t size_class) {
+    const size_t max_cells = stress_run_limit();
+    if (max_cells != SIZE_MAX) charge_stress(max_cells);
+    if (thread.bytes_not_yet_charged >= kBytesPerCharge) {
+        const size_t bytes = thread.bytes_not_yet_charged;
+        thread.bytes_not_yet_charged = 0;
+        charge_allocation(bytes);
     }
-    auto* object = reinterpret_cast<Value>(cursor + 8);
-    cursor += size;
+    while (thread.blocks[size_class] == nullptr || !take_run(thread, *thread.blocks[size_class], max_cells)) {
+        thread.blocks[size_class] = acquire_or_collect([&] { return acquire_block(size_class); });
+    }
+}
+
+Value take_cell(size_t size_class, size_t cell, const Object* type) {
+    ThreadState& thread = *this_thread;
+    FreeRun& run = thread.mutator.runs[size_class];
+    if (run.cursor >= run.end) [[unlikely]]
+        refill(thread, size_class);
+    auto* object = reinterpret_cast<Value>(run.cursor + sizeof(uintptr_t));
+    run.cursor += cell;
     type_word(object) = reinterpret_cast<uintptr_t>(type);
     return object;
 }
-Value allocate_uninitialized(size_t payload, const Object* type) { return allocate(payload, type); }
-void remember(const Object*, const void*, size_t) {}
-void safepoint(Stack& stack) { stack.limit = stack.overflow_limit; }
-BlockingRegion::BlockingRegion() { static_cast<void>(registers_); }
-BlockingRegion::~BlockingRegion() = default;
-void add_roots(Value*, size_t) {}
-void pin(Value) {}
-uint64_t identity_hash(const Object* object) {
-    return reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15ULL >> 7;
+
+__attribute__((noinline)) Value allocate_beyond_inline(size_t payload, const Object* type, bool zeroed) {
+    if (payload <= kMaxCell - sizeof(uintptr_t)) {
+        const size_t size_class = size_class_of(cell_size(payload));
+        Value object = take_cell(size_class, cell_size_of(size_class), type);
+        if (zeroed) std::memset(bytes_at(object), 0, payload);
+        return object;
+    }
+    if (payload >= size_t{1} << 47) fail_out_of_memory();
+    if (stress_run_limit() != SIZE_MAX) charge_stress(1);
+    charge_allocation(payload);
+    LargeObject* large = acquire_or_collect([&] { return acquire_large_object(payload, zeroed); });
+    large->type_word = reinterpret_cast<uintptr_t>(type);
+    count(*this_thread, static_cast<int64_t>(payload + sizeof(uintptr_t)), 1);
+    return large->object();
 }
-void* allocate_scanned(size_t bytes) { return std::malloc(bytes); }
-void free_scanned(void* memory) { std::free(memory); }
+
+Value allocate_object(size_t payload, const Object* type, bool zeroed) {
+    if (payload > kMaxInlineCell - sizeof(uintptr_t)) return allocate_beyond_inline(payload, type, zeroed);
+    const size_t cell = cell_size(payload);
+    return take_cell(inline_size_class(cell), cell, type);
+}
+
+}  // namespace
+
+Value allocate(size_t payload, const Object* type) { return allocate_object(payload, type, true); }
+Value allocate_uninitialized(size_t payload, const Object* type) { return allocate_object(payload, type, false); }
+
+uint64_t identity_hash(const Object* object) { return hash_mix(reinterpret_cast<uintptr_t>(object), 0); }
+
+void take_back_runs() {
+    for (ThreadState* thread = first_thread(); thread != nullptr; thread = thread->next) {
+        for (size_t size_class = 0; size_class < kUsedSizeClasses; ++size_class) {
+            FreeRun& run = thread->mutator.runs[size_class];
+            if (run.cursor < run.end) {
+                Block* block = thread->blocks[size_class];
+                block->handed_out = static_cast<uint32_t>(Block::offset_of(run.cursor));
+                count(*thread, run.cursor - run.end, (run.cursor - run.end) / block->cell_size);
+            }
+            run = {};
+            thread->blocks[size_class] = nullptr;
+        }
+    }
+}
 
 }  // namespace juliet::gc
