@@ -198,7 +198,7 @@ private:
     }
 
     void write_object(Value object, size_t offset) {
-        write_address(offset - kWord, offset_of(type_of(object)) | kOldBit | kWatchedBit);
+        write_address(offset - kWord, offset_of(type_of(object)) | kImageBit | kOldBit | kWatchedBit);
         const LayoutKind kind = layout_of(object)->kind;
         if (kind == LayoutKind::Memory) {
             write_memory(static_cast<Memory*>(object), offset);

@@ -24,6 +24,11 @@ function report_current_error()
     return nothing
 end
 
+# The runtime calls this with what a finalizer threw.
+function report_finalizer_error(@nospecialize(exception))
+    print(stderr, "error in running finalizer: ", sprint(showerror, exception), '\n')
+end
+
 function run_exit_hook(@nospecialize(hook), status::Int)
     try
         applicable(hook, Cint(status)) ? hook(status % Cint) : hook()
@@ -37,6 +42,7 @@ function finish_process(status::Int)
     while !isempty(EXIT_HOOKS)
         invokelatest(run_exit_hook, pop!(EXIT_HOOKS), status)
     end
+    ccall(:juliet_finalize_all, Cvoid, ())
     while !isempty(UNFLUSHED_STREAMS)
         try
             flush_all_streams()
