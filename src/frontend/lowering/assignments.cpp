@@ -74,7 +74,8 @@ Node* Desugarer::assign(Value place, Node* value, bool is_constant) {
             statements.back()->value = typed->arg(1);
             return tree_.block(statements, assign(typed->arg(0), expression(held)));
         }
-        statements.push_back(assign(typed->arg(0), tree_.converted(expression(typed->arg(1)), expression(held)), is_constant));
+        statements.push_back(
+            assign(typed->arg(0), tree_.converted(expression(typed->arg(1)), expression(held)), is_constant));
         return tree_.block(statements, expression(held));
     }
     if (is_constant) fail("expected assignment after \"const\"");
@@ -96,7 +97,7 @@ Node* Desugarer::assign(Value place, Node* value, bool is_constant) {
     fail("invalid assignment location " + quoted_source(place));
 }
 
-// The array is computed first, then the value, then the indices.
+// The value is computed first, then the array, then the indices.
 Node* Desugarer::assign_index(Expr* place, Node* value) {
     Nodes statements;
     for (Value index : place->values()) {
@@ -108,8 +109,8 @@ Node* Desugarer::assign_index(Expr* place, Node* value) {
         statements.push_back(expression(call));
         return tree_.block(statements, expression(held));
     }
-    Value array = hold(place->arg(0), statements);
     Value held = stand_in(value, statements);
+    Value array = hold(place->arg(0), statements);
     Arguments all = indices(array, place->values().subspan(1), statements);
     all.insert(all.begin(), {Argument{expression(array)}, Argument{expression(held)}});
     statements.push_back(apply(tree_.library_global("setindex!"_sym), all));
@@ -183,7 +184,8 @@ Value Desugarer::hold_place(Value place, Nodes& prelude) {
     check_stack();
     auto* expr = as<Expr>(place);
     if (expr == nullptr || expr->size() == 0) return place;
-    if (expr->head == "tuple"_sym) return map_arguments(expr, [&](Value part, size_t) { return hold_place(part, prelude); });
+    if (expr->head == "tuple"_sym)
+        return map_arguments(expr, [&](Value part, size_t) { return hold_place(part, prelude); });
     if (as_form(expr, "::"_sym, 2) != nullptr) {
         Value inner = hold_place(expr->arg(0), prelude);
         return make_expr(expr->head, {inner, hold(expr->arg(1), prelude)});

@@ -124,7 +124,8 @@ Node* Desugarer::call_with_keywords(Value callee, Values values) {
             plain->push(hold_value(value, prelude));
         }
     }
-    if (parameters != nullptr) keywords.insert(keywords.end(), parameters->values().begin(), parameters->values().end());
+    if (parameters != nullptr)
+        keywords.insert(keywords.end(), parameters->values().begin(), parameters->values().end());
     if (keywords.empty()) return tree_.block(prelude, expression(plain));
 
     bool may_be_empty = true;
@@ -180,8 +181,10 @@ Node* Desugarer::named_tuple(Values fields, Value callee) {
         Value more = nullptr;
         if (Expr* splat = as_form(field, "..."_sym, 1)) {
             more = splat->arg(0);
-        } else if (Expr* arrow = as_form(field, "call"_sym, 3); arrow != nullptr && plain_name(arrow->arg(0)) == "=>"_sym) {
-            Value type = make_expr("curly"_sym, {core.named_tuple_name->wrapper, call_syntax(BuiltinId::Tuple, {arrow->arg(1)})});
+        } else if (Expr* arrow = as_form(field, "call"_sym, 3);
+                   arrow != nullptr && plain_name(arrow->arg(0)) == "=>"_sym) {
+            Value type = make_expr("curly"_sym,
+                                   {core.named_tuple_name->wrapper, call_syntax(BuiltinId::Tuple, {arrow->arg(1)})});
             more = call_syntax(type, {call_syntax(BuiltinId::Tuple, {arrow->arg(2)})});
         } else if (as_expr(field, "parameters"_sym) != nullptr) {
             fail(callee != nullptr ? "more than one semicolon in argument list" : "unexpected semicolon in tuple");
@@ -222,14 +225,14 @@ Node* Desugarer::dot(Expr* expr) {
     return apply_library("getproperty"_sym, expr->values());
 }
 
-// `a < b < c` computes `b` once, and `c` only if `a < b`. A chain with a dot in it is joined by `.&` instead.
+// `a < b < c` computes `b` first and once, and `c` only if `a < b`. A chain with a dot in it is joined by `.&` instead.
 Node* Desugarer::comparison(Expr* expr) {
     if (expr->size() % 2 == 0) fail("malformed \"comparison\" expression");
     if (expr->size() == 1) return expression(expr->arg(0));
     if (lazy_broadcast(expr) != nullptr) return broadcast(expr);
+    Value left = expr->arg(0);
+    if (expr->size() == 3) return expression(call_syntax(expr->arg(1), {left, expr->arg(2)}));
     Nodes prelude;
-    Value left = hold_value(expr->arg(0), prelude);
-    if (expr->size() == 3) return tree_.block(prelude, expression(call_syntax(expr->arg(1), {left, expr->arg(2)})));
     Value right = hold_value(expr->arg(2), prelude);
     Expr* rest = make_expr(expr->head, expr->values().subspan(2));
     rest->args->set(0, right);
@@ -255,13 +258,14 @@ Value Desugarer::lazy_broadcast(Value value) {
         bool has_dot = false;
         for (size_t i = 1; i < expr->size(); i += 2) has_dot = has_dot || without_dot(expr->arg(i)) != nullptr;
         if (!has_dot) return nullptr;
-        // Operands are bound by `let`, since the caller has no place for statements.
+        // Shared operands are bound by `let`, since the caller has no place for statements.
         Expr* bindings = make_expr("block"_sym);
         Value chain = nullptr;
         Value left = nullptr;
         for (size_t i = 0; i < expr->size(); i += 2) {
-            Value right = intern("#operand#" + std::to_string(i));
-            bindings->push(make_expr("="_sym, {right, expr->arg(i)}));
+            const bool is_shared = i > 0 && i + 1 < expr->size();
+            Value right = is_shared ? intern("#operand#" + std::to_string(i)) : expr->arg(i);
+            if (is_shared) bindings->push(make_expr("="_sym, {right, expr->arg(i)}));
             if (left != nullptr) {
                 Value link = call_syntax(expr->arg(i - 1), {left, right});
                 chain = chain != nullptr ? call_syntax(library(".&"_sym), {chain, link}) : link;
@@ -274,7 +278,8 @@ Value Desugarer::lazy_broadcast(Value value) {
 
     if (is_literal_power(callee, values)) {
         Value exponent = call_syntax(make_expr("curly"_sym, {library("Val"_sym), values[1]}));
-        return call_syntax(library("broadcasted"_sym), {library("literal_pow"_sym), callee, fused(values[0]), exponent});
+        return call_syntax(library("broadcasted"_sym),
+                           {library("literal_pow"_sym), callee, fused(values[0]), exponent});
     }
     Expr* call = call_syntax(library(has_keywords(values) ? "broadcasted_kwsyntax"_sym : "broadcasted"_sym), {callee});
     for (Value argument : values) call->push(fused(argument));

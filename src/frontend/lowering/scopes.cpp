@@ -93,7 +93,8 @@ private:
         const auto found = frame_->names.find(name);
         if (found == frame_->names.end()) return add_variable(tree_.variable(name, VariableKind::Local));
         const Variable* existing = found->second.variable;
-        if (existing == nullptr) throw_syntax_error("variable " + quoted_source(name) + " declared both local and global");
+        if (existing == nullptr)
+            throw_syntax_error("variable " + quoted_source(name) + " declared both local and global");
         if (existing->kind != VariableKind::Local) {
             throw_syntax_error("local variable name " + quoted_source(name) + " conflicts with " +
                                (existing->kind == VariableKind::Argument ? "an argument" : "a static parameter"));
@@ -106,12 +107,17 @@ private:
             if (visible->variable->kind != VariableKind::Local) throw_syntax_error("misplaced \"global\" declaration");
             throw_syntax_error("variable " + quoted_source(name) + " declared both local and global");
         }
+        if (visible != nullptr && visible->variable != nullptr && visible->variable->owner == lambda_ &&
+            !lambda_->is_top_level()) {
+            throw_syntax_error("misplaced \"global\" declaration");
+        }
         frame_->names[name] = {nullptr, frame_};
     }
 
     void declare_assigned(Symbol* name, const Node* line) {
         const Declaration* visible = find(name);
-        if (visible != nullptr && visible->variable != nullptr && visible->variable->kind == VariableKind::StaticParameter) {
+        if (visible != nullptr && visible->variable != nullptr &&
+            visible->variable->kind == VariableKind::StaticParameter) {
             if (visible->frame == frame_) {
                 throw_syntax_error("local variable name " + quoted_source(name) + " conflicts with a static parameter");
             }
@@ -206,7 +212,8 @@ private:
 
     Declaration* typed_declaration(const Node* target) {
         Declaration* declaration = target->kind == Kind::Name ? find(as<Symbol>(target->value)) : nullptr;
-        return declaration != nullptr && declaration->type != nullptr && !declaration->is_resolving_type ? declaration : nullptr;
+        return declaration != nullptr && declaration->type != nullptr && !declaration->is_resolving_type ? declaration
+                                                                                                         : nullptr;
     }
 
     // The type as seen from where the variable is declared.
@@ -267,7 +274,8 @@ private:
         Variable* given = tree_.temporary();
         Nodes statements = {tree_.bind(given, value)};
         if (!is_declared && binding->module == tree_.module()) {
-            statements.push_back(declare_once(binding_call(BuiltinId::DeclareVariable, binding, tree_.constant(core.true_value))));
+            statements.push_back(
+                declare_once(binding_call(BuiltinId::DeclareVariable, binding, tree_.constant(core.true_value))));
         }
         Node* stored = tree_.read(given);
         if (!is_untyped) stored = tree_.converted(binding_call(BuiltinId::BindingType, binding), stored);
@@ -281,9 +289,10 @@ private:
         if (target->kind == Kind::Read) throw_syntax_error("unsupported `const` declaration on local variable");
         if (!lambda_->is_top_level()) throw_syntax_error("`global const` declaration not allowed inside function");
         Variable* given = tree_.temporary();
-        return resolve(tree_.block({tree_.bind(given, node->child(1)),
-                                    binding_call(BuiltinId::DeclareConstant, as<Binding>(target->value), tree_.read(given)),
-                                    tree_.node(Kind::LatestWorld), tree_.read(given)}));
+        return resolve(
+            tree_.block({tree_.bind(given, node->child(1)),
+                         binding_call(BuiltinId::DeclareConstant, as<Binding>(target->value), tree_.read(given)),
+                         tree_.node(Kind::LatestWorld), tree_.read(given)}));
     }
 
     // Types apply to the whole scope, so they are noted before any of it is resolved.
@@ -294,8 +303,10 @@ private:
             auto* name = as<Symbol>(node->child(0)->value);
             Declaration* declaration = find(name);
             if (declaration != nullptr && declaration->variable != nullptr) {
-                if (declaration->variable->owner != lambda_) throw_syntax_error("type of " + quoted_source(name) + " declared in inner scope");
-                if (declaration->type != nullptr) throw_syntax_error("multiple type declarations for " + quoted_source(name));
+                if (declaration->variable->owner != lambda_)
+                    throw_syntax_error("type of " + quoted_source(name) + " declared in inner scope");
+                if (declaration->type != nullptr)
+                    throw_syntax_error("multiple type declarations for " + quoted_source(name));
                 declaration->type = node->value;
             }
         }
@@ -326,17 +337,22 @@ private:
         for (const Frame* frame = frame_; frame != nullptr; frame = frame->outer) {
             for (const auto& [name, declaration] : frame->names) {
                 const bool is_internal = name->view().starts_with('#');
-                if (declaration.variable != nullptr && !is_internal && find(name) == &declaration) visible.push_back(declaration.variable);
+                if (declaration.variable != nullptr && !is_internal && find(name) == &declaration)
+                    visible.push_back(declaration.variable);
             }
         }
-        std::sort(visible.begin(), visible.end(), [](const Variable* a, const Variable* b) { return a->order < b->order; });
+        std::sort(visible.begin(), visible.end(),
+                  [](const Variable* a, const Variable* b) { return a->order < b->order; });
         Variable* table = tree_.temporary();
-        Node* type = tree_.call(BuiltinId::ApplyType, {tree_.library_global("Dict"_sym), tree_.constant(core.symbol_type),
-                                                       tree_.constant(core.any_type)});
+        Node* type = tree_.call(
+            BuiltinId::ApplyType,
+            {tree_.library_global("Dict"_sym), tree_.constant(core.symbol_type), tree_.constant(core.any_type)});
         Nodes statements = {tree_.bind(table, tree_.call(type, {}))};
         for (Variable* variable : visible) {
-            Node* entry = tree_.call_library("setindex!"_sym, {tree_.read(table), tree_.read(variable), tree_.constant(variable->name)});
-            statements.push_back(tree_.branch(tree_.node(Kind::IsDefined, {tree_.read(variable)}), entry, tree_.nothing()));
+            Node* entry = tree_.call_library("setindex!"_sym,
+                                             {tree_.read(table), tree_.read(variable), tree_.constant(variable->name)});
+            statements.push_back(
+                tree_.branch(tree_.node(Kind::IsDefined, {tree_.read(variable)}), entry, tree_.nothing()));
         }
         return resolve(tree_.block(statements, tree_.read(table)));
     }
@@ -373,7 +389,8 @@ private:
             const bool is_local = definition->closure != nullptr && method->callee_index != Lambda::kNoCallee;
             if (!is_local && !lambda_->is_top_level()) {
                 throw_syntax_error("Global method definition around " + std::string(method->file->view()) + ":" +
-                                   std::to_string(method->line) + " needs to be placed at the top level, or use \"eval\".");
+                                   std::to_string(method->line) +
+                                   " needs to be placed at the top level, or use \"eval\".");
             }
             method->parent = lambda_;
             method->closure = is_local ? definition->closure : tree_.closure(method->name, lambda_, true);

@@ -72,9 +72,11 @@ void Desugarer::read_parameters(Values values, Signature& signature) {
                 if (!signature.keywords.empty() && signature.keywords.back().is_vararg) {
                     fail("invalid \"...\" on non-final keyword argument");
                 }
-                if (!is<Symbol>(keyword) && !is<Expr>(keyword)) fail("invalid keyword argument syntax " + quoted_source(keyword));
+                if (!is<Symbol>(keyword) && !is<Expr>(keyword))
+                    fail("invalid keyword argument syntax " + quoted_source(keyword));
                 signature.keywords.push_back(parameter(keyword, position++));
-                if (signature.keywords.back().pattern != nullptr) fail("invalid keyword argument syntax " + quoted_source(keyword));
+                if (signature.keywords.back().pattern != nullptr)
+                    fail("invalid keyword argument syntax " + quoted_source(keyword));
             }
             continue;
         }
@@ -143,7 +145,7 @@ TypeVariableSyntax Desugarer::type_variable(Value syntax) const {
         name = between->arg(2);
         lower = between->arg(relation == "<:"_sym ? 0 : 4);
         upper = between->arg(relation == "<:"_sym ? 4 : 0);
-    } else if (!is<Symbol>(syntax)) {
+    } else if (is<Expr>(syntax)) {
         fail("invalid variable expression in \"where\"");
     }
     if (!is<Symbol>(name)) fail("invalid type parameter name " + quoted_source(name));
