@@ -21,6 +21,7 @@ JULIET := $(BUILD)/bin/juliet
 LIBJULIA := $(BUILD)/lib/libjulia.so
 PLUGIN := $(BUILD)/lib/juliet/libjuliet-llvm.so
 SYSIMG := $(BUILD)/lib/juliet/sysimg
+IMAGE := $(BUILD)/lib/juliet/sys.so
 
 # libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
 RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread
@@ -30,7 +31,7 @@ LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
 
 .PHONY: all runtime clean
 all: runtime $(if $(PLUGIN_SOURCES),$(PLUGIN))
-runtime: $(JULIET) $(SYSIMG)
+runtime: $(IMAGE)
 
 $(call objects,$(PLUGIN_SOURCES)): JULIET_CXXFLAGS += $(LLVM_CXXFLAGS)
 
@@ -61,8 +62,18 @@ $(SYSIMG):
 	@mkdir -p $(@D)
 	@ln -sfnr sysimg $@
 
+ifeq ($(QUICK_IMAGE),1)
+IMAGE_ARGUMENTS := --no-native-code -e ''
+else
+IMAGE_ARGUMENTS := $(SYSIMG)/workload/workload.jl
+$(IMAGE): $(PLUGIN)
+endif
+
+$(IMAGE): $(JULIET) $(shell find sysimg -name '*.jl') | $(SYSIMG)
+	@$(JULIET) --no-sysimage --output-sysimage $@ $(IMAGE_ARGUMENTS) > /dev/null
+
 # One program for each suite, such as build/bin/parser_test, beside juliet so that it finds the same files.
-$(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp) $(RUNTIME_OBJECTS) | $(SYSIMG)
+$(BUILD)/bin/%_test: $(call objects,test/unit/%_test.cpp test/unit/main.cpp) $(RUNTIME_OBJECTS) | $(IMAGE)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(RUNTIME_LIBS) -lgtest -o $@
 

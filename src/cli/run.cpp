@@ -57,10 +57,7 @@ extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int arg
 
     enlarge_stack();
     heap_is_reproducible = options.output_image != nullptr;
-    if (!(options.loads_sources || (options.image == nullptr && options.output_image == nullptr)
-              ? start_runtime_from_sources()
-              : start_runtime(options.image)))
-        return 1;
+    if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
     gc::set_stress(options.gc_stress);
     if (options.output_image == nullptr) {
         start_compiling(options.engine);

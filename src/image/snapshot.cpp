@@ -50,7 +50,7 @@ size_t element_bytes(const Memory* memory) {
 size_t payload_size(Value object) {
     const Layout* layout = layout_of(object);
     switch (layout->kind) {
-        case LayoutKind::Bytes: return layout->size + unbox<size_t>(object) + (is<Layout>(object) ? 0 : 1);
+        case LayoutKind::Bytes: return layout->size + unbox<size_t>(object) + 1;
         case LayoutKind::References: return kWord * (1 + unbox<size_t>(object));
         case LayoutKind::Memory: return sizeof(Memory) + element_bytes(static_cast<Memory*>(object));
         default: return layout->size;

@@ -35,7 +35,7 @@ struct RuntimeType {
 using enum Access;
 
 constexpr RuntimeType kRuntimeTypes[] = {
-    {&CoreRoots::layout_type, "Layout", sizeof(int64_t), ReadOnly, 0, "", LayoutKind::Bytes},
+    {&CoreRoots::layout_type, "Layout", sizeof(Layout), ReadOnly, 0, "", LayoutKind::Bytes},
     {&CoreRoots::string_type, "String", sizeof(String), ReadOnly, 0, "", LayoutKind::Bytes},
     {&CoreRoots::symbol_type, "Symbol", sizeof(Symbol), ReadOnly, 0, "length:Int64 hash:UInt64", LayoutKind::Bytes},
     {&CoreRoots::simple_vector_type, "SimpleVector", sizeof(SimpleVector), ReadOnly, 0, "", LayoutKind::References},

@@ -5,6 +5,6 @@
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
-    if (!juliet::start_runtime_from_sources()) return 1;
+    if (!juliet::start_runtime()) return 1;
     return RUN_ALL_TESTS();
 }
