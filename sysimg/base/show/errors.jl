@@ -93,7 +93,7 @@ end
 
 function showerror(io::IO, e::TypeError)
     print(io, "TypeError: ")
-    if e.expected === Bool && e.func in (:if, :&&, :||)
+    if e.expected === Bool
         print(io, "non-boolean (", typeof(e.got), ") used in boolean context")
     else
         if e.func === Symbol("keyword argument")

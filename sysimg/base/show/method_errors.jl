@@ -39,7 +39,7 @@ function showerror(io::IO, e::MethodError)
     chosen = ccall(:juliet_which, Any, (Any,), signature)
     print(io, "MethodError: ")
     chosen === nothing && length(covering) > 1 && return show_ambiguity(io, call, covering)
-    candidates = f isa Type ? methods_matching(Tuple{Type{<:constructor_family(f)},Vararg{Any}}) : methods_of(f)
+    candidates = f isa Type ? related_constructors(f) : methods_of(f)
     if f === convert && length(call.types) == 2 && isType(call.types[1])
         print(io, "Cannot `convert` an object of type ", call.types[2], " to an object of type ",
               call.types[1].parameters[1])
@@ -56,7 +56,17 @@ function showerror(io::IO, e::MethodError)
     return nothing
 end
 
-constructor_family(@nospecialize(type)) = (body = unwrap_unionall(type); body isa DataType ? body.name.wrapper : type)
+# The constructors of `type`, and those of the same type with other parameters.
+function related_constructors(@nospecialize(type))
+    body = unwrap_unionall(type)
+    body isa DataType || return methods_of(type)
+    own = methods_of(type)
+    return filter(methods_matching(Tuple{Type{<:body.name.wrapper},Vararg{Any}})) do method
+        callee = unwrap_unionall(unwrap_unionall(method.sig).parameters[1])
+        made = isType(callee) ? unwrap_unionall(callee.parameters[1]) : nothing
+        made isa DataType ? made.name === body.name : method in own
+    end
+end
 
 function explain_failure(io::IO, e::MethodError, call::FailedCall, chosen::Union{Method,Nothing})
     @nospecialize

@@ -110,6 +110,9 @@ end
 is_launcher_frame(frame::StackFrame) =
     parentmodule(frame) === Base && basename(dirname(String(frame.file))) == "client"
 
+# A method with keywords runs its body in a hidden function, `#name#number`. The two frames are shown as one.
+is_keyword_body(inner::StackFrame, outer::StackFrame) = startswith(String(inner.func), string('#', outer.func, '#'))
+
 const MAX_CYCLE_LENGTH = 16
 
 # The length of the shortest run of frames that repeats from `start` on, and how often it occurs in a row.
@@ -131,7 +134,11 @@ function show_backtrace(io::IO, trace::AbstractVector)
     for entry in trace
         # Processed backtraces pair each frame with its count.
         frame, count = entry isa StackFrame ? (entry, 1) : entry
-        is_launcher_frame(frame) || append!(frames, fill(frame, count))
+        if !isempty(frames) && is_keyword_body(frames[end], frame)
+            frames[end] = StackFrame(frame.func, frames[end].file, frames[end].line, frame.linfo, false, false, 0)
+        elseif !is_launcher_frame(frame)
+            append!(frames, fill(frame, count))
+        end
     end
     isempty(frames) && return
     entries, start = Tuple{StackFrame,String,String}[], 1

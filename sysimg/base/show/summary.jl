@@ -19,6 +19,7 @@ summary(io::IO, set::AbstractSet) =
 summary(io::IO, items::Union{KeySet,ValueIterator}) =
     (print(io, nameof(typeof(items)), " for a "); summary(io, items.dict))
 
+dims2string(dims) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "$(dims[1])-element" : join(dims, '×')
 inds2string(indices) = join((r isa Union{Slice,IdentityUnitRange} ? r.indices : r for r in indices), '×')
 
 function summary(io::IO, items::AbstractArray)

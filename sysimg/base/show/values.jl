@@ -89,7 +89,7 @@ end
 macro show(expressions...)
     block = Expr(:block)
     for expression in expressions
-        push!(block.args, :(show_named($(string(expression)), $(esc(expression)))))
+        push!(block.args, :(show_named($(sprint(show_unquoted, expression)), $(esc(expression)))))
     end
     return block
 end

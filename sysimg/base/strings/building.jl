@@ -61,7 +61,8 @@ function print_to_string(values...)
 end
 
 string() = ""
-string(s::RawText) = String(s)
+string(s::AbstractString) = s
+string(s::Union{SubString{String},Symbol}) = String(s)
 string(c::Char) = join_pieces((c,))
 string(a::StringPiece, b::StringPiece, rest::StringPiece...) = join_pieces((a, b, rest...))
 string(values...) = print_to_string(values...)

@@ -157,7 +157,7 @@ function String(bytes::Vector{UInt8})
     return s
 end
 
-Symbol(s::SubString{String}) = Symbol(String(s))
+Symbol(s::AbstractString) = Symbol(String(s))
 Symbol(bytes::Vector{UInt8}) = Symbol(copy_to_string(bytes))
 
 contains_nul(s::DenseString) = find_byte(s, 0x00, 1) != 0

@@ -84,4 +84,4 @@ broadcastable(x::Union{Val,Pair,Ptr,IO,CartesianIndex}) = Scalar(x)
 broadcastable(::Type{T}) where {T} = TypeScalar{T}()
 broadcastable(::Union{AbstractDict,NamedTuple}) =
     throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))
-broadcastable(x) = x isa AbstractPattern ? Scalar(x) : collect(x)
+broadcastable(x) = collect(x)
