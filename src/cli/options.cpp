@@ -1,7 +1,10 @@
 #include "cli/options.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <string_view>
 
 namespace juliet {
@@ -22,6 +25,8 @@ With no program and no expression, the program is read from standard input.
       --no-native-code     save the image without compiling anything
       --no-sysimage        start from the library's sources
   -C, --cpu-target NAME    generate code for this processor
+      --heap-size-hint=SIZE
+                           collect more often as the heap nears SIZE, such as 500M or 2G
       --gc-stress=N        collect every N allocations, and verify the heap
   -v, --version            print the version
   -h, --help               print this text
@@ -42,6 +47,22 @@ bool set_tier(Options& options, const char* value) {
     if (name == "baseline") options.engine.tier = TierChoice::Baseline;
     if (name == "llvm") options.engine.tier = TierChoice::Llvm;
     return name == "interpret" || name == "baseline" || name == "llvm";
+}
+
+bool set_heap_size_hint(Options& options, const char* value) {
+    char* end = nullptr;
+    double size = std::strtod(value, &end);
+    std::string_view unit = end;
+    if (unit.ends_with('B') || unit.ends_with('b')) unit.remove_suffix(1);
+    if (unit == "%") {
+        size *= static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 100;
+    } else if (!unit.empty()) {
+        const size_t letter = std::string_view("KkMmGgTt").find(unit[0]);
+        if (unit.size() > 1 || letter == std::string_view::npos) return false;
+        size *= static_cast<double>(uint64_t{1024} << letter / 2 * 10);
+    }
+    options.heap_size_hint = size >= 1 && size < 0x1p62 ? static_cast<uint64_t>(size) : 0;
+    return options.heap_size_hint > 0;
 }
 
 bool set_gc_stress(Options& options, const char* value) {
@@ -66,6 +87,7 @@ constexpr RuntimeOption kRuntimeOptions[] = {
     {"--sysimage", 'J', set_text<&Options::image>, "a file name"},
     {"--output-sysimage", 0, set_text<&Options::output_image>, "a file name"},
     {"--tier", 0, set_tier, "interpret, baseline or llvm"},
+    {"--heap-size-hint", 0, set_heap_size_hint, "a size such as 500M, 2G or 50%"},
     {"--gc-stress", 0, set_gc_stress, "a positive number of allocations"},
     {"--trace-compile", 0, set_engine_text<&EngineOptions::trace_compile>, "stderr or a file name"},
     {"--cpu-target", 'C', set_engine_text<&EngineOptions::cpu_target>, "the name of a processor"},

@@ -16,6 +16,7 @@ struct Options {
     bool loads_sources = false;
     bool omits_native_code = false;
     uint64_t gc_stress = 0;
+    uint64_t heap_size_hint = 0;
     bool shows_help = false;
     bool shows_version = false;
     std::vector<const char*> remaining;

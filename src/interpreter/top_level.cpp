@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/errors.h"
+#include "runtime/finalizers.h"
 #include "runtime/method.h"
 #include "runtime/native.h"
 
@@ -103,6 +105,7 @@ Value run_lowered(TaskState* task, CodeInfo* code) {
 }  // namespace
 
 Value evaluate(Module* module, Value expression, LoweringOptions& position) {
+    run_due_finalizers(current_task());
     check_stack();
     TaskState* task = current_task();
     const WorldScope world(task, latest_world());

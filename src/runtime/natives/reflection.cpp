@@ -73,6 +73,8 @@ JULIET_NATIVE(Value, juliet_methods, (Value signature)) {
     return make_svec(gc::Vector<Value>(methods.begin(), methods.end()));
 }
 
+JULIET_NATIVE(bool, juliet_more_specific, (Value signature, Value other)) { return is_more_specific(signature, other); }
+
 JULIET_NATIVE(Value, juliet_which, (Value signature)) {
     Method* method = covering_method(signature, latest_world());
     return method != nullptr ? method : core.nothing;
