@@ -62,6 +62,7 @@ function hand_to_gmp!(x::BigInt)
     limbs == C_NULL && throw(OutOfMemoryError())
     GC.@preserve x memcpy(limbs, limb_pointer(x), 8 * limb_count(x))
     x.d, x.gmp_owned = limbs, true
+    ccall(:juliet_gc_note_external, Cvoid, (Int,), bytes)
     return finalizer(owner -> ccall((:__gmpz_clear, libgmp), Cvoid, (Mpz,), owner), x)
 end
 

@@ -73,7 +73,10 @@ end
 @assume_effects :foldable function ^(x::Float64, n::Integer)
     n == 2 && return x * x
     n == 3 && return x * x * x
-    0 <= n <= 16 && 1e-16 < abs(x) < 1e16 && return compensated_power(x, n % Int)
+    if 0 <= n <= 512
+        result = compensated_power(x, n % Int)
+        1e-290 < abs(result) < Inf && return result
+    end
     # The parity of a huge exponent would be lost in a float.
     magnitude = libm_pow(abs(x), Float64(n))
     return isodd(n) ? copysign(magnitude, x) : magnitude
