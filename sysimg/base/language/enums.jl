@@ -19,7 +19,7 @@ function namemap end
 
 basetype(::Type{<:Enum{T}}) where {T} = T
 
-Integer(x::Enum{T}) where {T} = bitcast(T, x)
+Integer(x::Enum{T}) where {T<:Integer} = bitcast(T, x)
 (::Type{T})(x::Enum) where {T<:Integer} = T(Integer(x))::T
 cconvert(::Type{T}, x::Enum) where {T<:Integer} = T(x)
 write(io::IO, x::Enum) = write(io, Integer(x))

@@ -44,10 +44,12 @@ function show_signature(io::IO, method::Method, with_names::Bool)
     @nospecialize
     wheres, signature = open_unionall(io, method.sig)
     inner = bind_variables(io, wheres)
-    show_callee(inner, signature.parameters[1])
+    # The method that takes a call's keywords is shown as the method that it belongs to.
+    callee = signature.parameters[1] === typeof(Core.kwcall) && method.name !== :kwcall ? 3 : 1
+    show_callee(inner, signature.parameters[callee])
     print(io, '(')
-    for i in 2:length(signature.parameters)
-        i > 2 && print(io, ", ")
+    for i in (callee + 1):length(signature.parameters)
+        i > callee + 1 && print(io, ", ")
         show_parameter(inner, with_names ? parameter_name(method, i) : "", signature.parameters[i])
     end
     show_keyword_names(io, method)

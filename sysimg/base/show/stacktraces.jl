@@ -113,6 +113,12 @@ is_launcher_frame(frame::StackFrame) =
 # A method with keywords runs its body in a hidden function, `#name#number`. The two frames are shown as one.
 is_keyword_body(inner::StackFrame, outer::StackFrame) = startswith(String(inner.func), string('#', outer.func, '#'))
 
+# Whether `outer` only filled in optional arguments for `inner`: one definition made both methods.
+function supplies_defaults(outer::StackFrame, inner::StackFrame)
+    a, b = frame_method(outer), frame_method(inner)
+    return a isa Method && b isa Method && a.name === b.name && a.file === b.file && a.line == b.line && a.nargs < b.nargs
+end
+
 const MAX_CYCLE_LENGTH = 16
 
 # The length of the shortest run of frames that repeats from `start` on, and how often it occurs in a row.
@@ -136,7 +142,7 @@ function show_backtrace(io::IO, trace::AbstractVector)
         frame, count = entry isa StackFrame ? (entry, 1) : entry
         if !isempty(frames) && is_keyword_body(frames[end], frame)
             frames[end] = StackFrame(frame.func, frames[end].file, frames[end].line, frame.linfo, false, false, 0)
-        elseif !is_launcher_frame(frame)
+        elseif !is_launcher_frame(frame) && (isempty(frames) || !supplies_defaults(frame, frames[end]))
             append!(frames, fill(frame, count))
         end
     end
