@@ -1,0 +1,65 @@
+// Method lookups, cached by argument types. Each has one dispatch edge, which all its users share.
+#include "inference/session.h"
+
+namespace juliet {
+namespace {
+
+bool is_exact_argument_type(Value type) {
+    auto* data = as<DataType>(type);
+    if (data == nullptr || is_kind(data)) return false;
+    return data->has(kConcrete) || Lattice::only_instance(data) != nullptr;
+}
+
+}  // namespace
+
+MethodInstance* Session::dispatched_instance(MethodInstance* instance) {
+    Method* method = instance->method;
+    auto* signature = as<DataType>(instance->signature);
+    if (signature == nullptr) return nullptr;
+    const uint64_t unspecialized = method->source != nullptr ? method->source->unspecialized : 0;
+    for (size_t i = 0; !signature->has(kDispatchTuple) && i < signature->parameters->size(); ++i) {
+        const size_t formal = std::min<size_t>(i, method->argument_count - 1);
+        const bool is_unspecialized = formal < 64 && (unspecialized >> formal & 1) != 0;
+        if (!is_unspecialized && !is_exact_argument_type(signature->parameter(i))) return nullptr;
+    }
+    for (Value parameter : *instance->static_parameters) {
+        if (is<TypeVar>(parameter) && !signature->has(kDispatchTuple)) return nullptr;
+    }
+    return specialize_for_dispatch(method, signature, instance->static_parameters);
+}
+
+Lookup Session::lookup(Caller& caller, Lattices arguments) {
+    ScannedList<Value> key;
+    for (const Lattice argument : arguments) key.push_back(argument.type());
+    CodeInstance* entry = interpreter_.cached(key, world_);
+    if (entry == nullptr) {
+        Value signature = make_tuple_type(key);
+        const World latest = latest_world();
+        const MethodMatches found = interpreter_.matching_methods(signature, world_, parameters_.max_methods);
+        const size_t count = found.too_many ? 0 : found.matches.size();
+        SimpleVector* matches = allocate_svec(2 * count);
+        for (size_t i = 0; i < count; ++i) {
+            const MethodMatch& match = found.matches[i];
+            MethodInstance* instance = specialize(match.method, match.signature, match.static_parameters);
+            matches->set(2 * i, instance);
+            MethodInstance* dispatched = dispatched_instance(instance);
+            matches->set(2 * i + 1, dispatched != nullptr ? dispatched : core.nothing);
+        }
+        entry = make_result(nullptr);
+        gc::store(entry, entry->inferred, matches);
+        entry->flags = (found.too_many ? Lookup::kTooMany : 0U) | (found.ambiguous ? Lookup::kAmbiguous : 0U) |
+                       (found.covered ? Lookup::kCovered : 0U);
+        const std::lock_guard lock(world_lock);
+        // Knowing nothing stays true, so it needs no edge: new methods then invalidate nothing.
+        if (!found.too_many) {
+            entry->min_world = found.valid.min;
+            entry->max_world = latest_world() == latest ? found.valid.max : std::min(found.valid.max, latest);
+            if (entry->max_world == kLastWorld) add_dispatch_edge(signature, entry);
+        }
+        interpreter_.remember(key, entry);
+    }
+    if (!Lookup(entry).has(Lookup::kTooMany)) depend_on(caller, entry);
+    return Lookup(entry);
+}
+
+}  // namespace juliet

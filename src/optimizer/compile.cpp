@@ -1,0 +1,88 @@
+// The compiler's entry points, for the later layers and for the library.
+#include "optimizer/compile.h"
+
+#include <cstdio>
+
+#include "inference/session.h"
+#include "ir/ssa_compact.h"
+#include "optimizer/finish.h"
+#include "optimizer/passes.h"
+#include "runtime/native.h"
+
+namespace juliet {
+
+CodeInstance* infer_instance(MethodInstance* instance, World world) {
+    if (CodeInstance* code = native_interpreter().cached(instance, world, true)) return code;
+    return Session(native_interpreter(), world).infer(instance);
+}
+
+bool is_inferring(const TaskState* task) { return Session::is_active(task); }
+
+Value constant_result(const CodeInstance* code) {
+    return has_flag(code, kConstantResult) ? result_of(code).constant() : nullptr;
+}
+
+ssa::Function optimized_ir(CodeInstance* code) {
+    ssa::Function function = ssa::CompactFunction(code->inferred).expand();
+    bool has_checks = false;
+    for (ssa::ValueId id = 0; id < function.values.size(); ++id) {
+        if (function[id].op != ssa::Op::BoundsCheck) continue;
+        ssa::replace_value(function, id, ssa::add_constant(function, core.true_value));
+        has_checks = true;
+    }
+    if (has_checks) {
+        fold_constants(function);
+        optimize(function);
+    }
+    if (is_dumped(Dump::Ir, code->instance)) std::fprintf(stderr, "%s\n", print(function).c_str());
+    return function;
+}
+
+gc::Vector<Value> argument_types(const MethodInstance* instance) {
+    ScannedList<Lattice> known;
+    infer_argument_types(instance, instance->source, known);
+    gc::Vector<Value> types;
+    types.reserve(known.size());
+    for (const Lattice argument : known) types.push_back(argument.type());
+    return types;
+}
+
+bool takes_varargs(const MethodInstance* instance) { return instance->source->has(kVarargs); }
+
+Value infer_return_type(Value signature, World world) {
+    return Session(native_interpreter(), world).infer_call_type(signature)->return_type;
+}
+
+namespace {
+
+// Calls `describe` with the result for each method that a signature matches, or with null if it has no source.
+template <class Describe>
+Value describe_matches(Value signature, Describe describe) {
+    const World world = current_task()->world;
+    gc::Vector<Value> results;
+    for (const MethodMatch& match : find_methods(signature, world, kNoMatchLimit).matches) {
+        MethodInstance* instance = specialize(match.method, match.signature, match.static_parameters);
+        results.push_back(describe(infer_instance(instance, world)));
+    }
+    return make_svec(results);
+}
+
+}  // namespace
+
+JULIET_NATIVE(Value, juliet_return_types, (Value signature)) {
+    return describe_matches(signature, [](CodeInstance* code) { return code ? code->return_type : core.any_type; });
+}
+
+JULIET_NATIVE(Value, juliet_inferred_effects, (Value signature)) {
+    return describe_matches(signature, [](CodeInstance* code) { return box_int(code ? code->effects : 0); });
+}
+
+JULIET_NATIVE(Value, juliet_optimized_text, (Value signature)) {
+    return describe_matches(signature, [](CodeInstance* code) -> Value {
+        if (code == nullptr) return make_string("");
+        Value constant = constant_result(code);
+        return make_string(constant != nullptr ? "Return " + describe(constant) + "\n" : print(optimized_ir(code)));
+    });
+}
+
+}  // namespace juliet
