@@ -14,35 +14,38 @@ namespace juliet {
 struct Frame;
 
 struct InferenceParameters {
-    uint32_t max_methods = 3;       // that may match a call whose result is still inferred
-    uint32_t max_union_split = 4;   // combinations of union members that are looked up one by one
-    uint32_t max_splat = 32;        // elements that a splat is followed for
-    uint32_t max_depth = 160;       // of nested calls
-    uint64_t max_steps = 3000000;   // statements in one query; further calls give `Any`
-    uint32_t inline_cost = 100;     // of the largest function that is inlined unasked
-    bool evaluates_calls = true;    // runs pure calls with constant arguments, by the native methods
+    uint32_t max_methods = 3;        // that may match a call whose result is still inferred
+    uint32_t max_union_split = 4;    // combinations of union members that are looked up one by one
+    uint32_t max_splat = 32;         // elements that a splat is followed for
+    uint32_t max_depth = 160;        // of nested calls
+    uint64_t max_steps = 3000000;    // statements in one query; further calls give `Any`
+    uint32_t inline_cost = 100;      // of the largest function that is inlined unasked
+    bool evaluates_calls = true;     // runs pure calls with constant arguments, by the native methods
     bool skips_throw_blocks = true;  // leaves the calls that only prepare an exception dynamic
 };
 
 // `CodeInstance::flags`.
 enum ResultFlag : uint32_t {
-    kConstantResult = 1,          // always returns its constant and does nothing else
-    kRecursive = 2,               // calls itself
-    kNeedsStaticParameters = 4,   // reads one that its signature does not determine
+    kConstantResult = 1,         // always returns its constant and does nothing else
+    kRecursive = 2,              // calls itself
+    kNeedsStaticParameters = 4,  // reads one that its signature does not determine
     kCanInline = 8,
     kShouldInline = 16,
-    kHasDynamicParts = 32,        // knowing more of its arguments may give better code
+    kHasDynamicParts = 32,  // knowing more of its arguments may give better code
 };
 
 inline bool has_flag(const CodeInstance* code, ResultFlag flag) { return (code->flags & flag) != 0; }
 inline Lattice result_of(const CodeInstance* code) { return Lattice::decode(code->return_detail); }
 inline WorldRange worlds_of(const CodeInstance* code) { return {code->min_world, code->max_world}; }
 // Whether a call of `code` can be compiled without inferring it again.
-inline bool is_callable(const CodeInstance* code) { return code->inferred != nullptr || has_flag(code, kConstantResult); }
+inline bool is_callable(const CodeInstance* code) {
+    return code->inferred != nullptr || has_flag(code, kConstantResult);
+}
 
 class AbstractInterpreter {
 public:
-    // `cache` is a hash set that its maker keeps alive. Results are linked into method instances only if `owner` is null.
+    // `cache` is a hash set that its maker keeps alive. Results are linked into method instances only if `owner` is
+    // null.
     AbstractInterpreter(InferenceParameters parameters, List* cache, Value owner)
         : parameters_(parameters), cache_(cache), owner_(owner) {}
     AbstractInterpreter(const AbstractInterpreter&) = delete;

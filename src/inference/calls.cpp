@@ -53,7 +53,8 @@ MethodInstance* widest_instance(Method* method) {
 
 bool is_library_method(const Method* method) {
     const Module* module = method->module;
-    while (module != core.base_module && module->parent != module && module != core.core_module) module = module->parent;
+    while (module != core.base_module && module->parent != module && module != core.core_module)
+        module = module->parent;
     return module == core.base_module || module == core.core_module;
 }
 
@@ -103,7 +104,8 @@ ArgumentDetail detail_of(Lattices arguments) {
 }
 
 bool is_imprecise(Lattice result) {
-    return result.constant() == nullptr && !result.is_bottom() && (!is_concrete(result.type()) || is_kind(result.type()));
+    return result.constant() == nullptr && !result.is_bottom() &&
+           (!is_concrete(result.type()) || is_kind(result.type()));
 }
 
 bool constants_would_help(const CodeInstance* general, const CodeInfo* code, ArgumentDetail detail) {
@@ -120,7 +122,8 @@ bool constants_would_help(const CodeInstance* general, const CodeInfo* code, Arg
 }
 
 // What the callee's slots start as: the actual arguments where they say more than the signature. False if none does.
-bool bind_arguments(const MethodInstance* instance, const CodeInfo* code, Lattices actual, ScannedList<Lattice>& bound) {
+bool bind_arguments(const MethodInstance* instance, const CodeInfo* code, Lattices actual,
+                    ScannedList<Lattice>& bound) {
     infer_argument_types(instance, code, bound);
     bool says_more = false;
     for (size_t i = 0; i < bound.size(); ++i) {
@@ -251,7 +254,8 @@ Lattice Session::evaluate_call(MethodInstance* instance, Lattices arguments) con
     return result != nullptr ? Lattice::exactly(result) : Lattice();
 }
 
-CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstance* instance, MethodInstance* dispatched) {
+CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstance* instance,
+                             MethodInstance* dispatched) {
     CallCase found{instance->signature, nullptr, nullptr, Lattice::any(), effect::kUnknown};
     const auto take = [&](const Callee& callee) {
         if (callee.code == nullptr) return false;
@@ -286,19 +290,22 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     }
 
     // What is inlined for a name, like `getproperty`, is of no use in general.
-    const bool is_inlined = written != nullptr && written->has(kInlineHint) && (site.flags & lowered::kNoInlineCall) == 0;
+    const bool is_inlined =
+        written != nullptr && written->has(kInlineHint) && (site.flags & lowered::kNoInlineCall) == 0;
     if (is_inlined && detail.most == Detail::Structure && take(propagate(written))) {
         find_target(caller, found, dispatched);
         return found;
     }
 
     // Code that is never inlined runs as dispatch specializes it, so more exact types would tell little.
-    const bool is_opaque = written != nullptr && (written->has(kNoInlineHint) || is_trusted) && written->unspecialized != 0;
+    const bool is_opaque =
+        written != nullptr && (written->has(kNoInlineHint) || is_trusted) && written->unspecialized != 0;
     MethodInstance* inferred = is_opaque && dispatched != nullptr ? dispatched : instance;
     const Callee general = infer_callee(caller, inferred, inferred == dispatched);
     if (!take(general)) return found;
     if (general.is_finished && has_flag(general.code, kConstantResult)) return found;
-    if (!is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable) && evaluate()) return found;
+    if (!is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable) && evaluate())
+        return found;
 
     if (detail.most != Detail::None && inferred == instance) {
         CodeInfo* code = source_of(instance);

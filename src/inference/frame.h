@@ -28,7 +28,7 @@ enum class PlanKind : uint8_t {
     Methods,      // `count` of the caller's `cases` from `first`, then dynamic dispatch unless `is_exhaustive`
     InvokeCase,   // the builtin `invoke`, which takes the case at `first`
     Splat,        // `count` of the caller's `plans` from `first`: the steps for each collection, and last the call
-    TupleStep,  // in a splat, the fields of `result`, a tuple or a named tuple
+    TupleStep,    // in a splat, the fields of `result`, a tuple or a named tuple
     SvecStep,     // in a splat, the elements of `result`, a constant svec
     IterateStep,  // in a splat, the next `count` plans are calls of `iterate`, of which the last gives `nothing`
     LoadGlobal,   // `binding` is the owner of a variable
@@ -79,7 +79,7 @@ private:
 
 // What makes calls: a frame, or a query from outside.
 struct Caller {
-    Frame* frame = nullptr;      // itself, if it is one
+    Frame* frame = nullptr;        // itself, if it is one
     ScannedList<Value, 16> edges;  // the code instances and bindings on which its result depends
     WorldRange valid;
     ScannedList<CallCase, 8> cases;
@@ -96,7 +96,9 @@ struct Reader {
 struct Frame : Caller {
     Frame(MethodInstance* instance, CodeInfo* code, ScannedArena& arena);
 
-    [[nodiscard]] SlotState* entry_state(uint32_t block) const { return entry_states + size_t{block} * graph.slot_count(); }
+    [[nodiscard]] SlotState* entry_state(uint32_t block) const {
+        return entry_states + size_t{block} * graph.slot_count();
+    }
     [[nodiscard]] Lattices operand_types_of(const lowered::Statement& statement) const {
         return {operand_types + statement.first_operand, statement.operand_count};
     }

@@ -91,7 +91,9 @@ private:
     explicit Lattice(Value encoded) : encoded_(encoded) {}
     static Lattice tagged(Tag tag, Value type, Values details);
     [[nodiscard]] SimpleVector* parts() const { return static_cast<SimpleVector*>(encoded_); }
-    [[nodiscard]] bool has_tag(Tag tag) const { return is<SimpleVector>(encoded_) && unbox<Tag>(parts()->at(0)) == tag; }
+    [[nodiscard]] bool has_tag(Tag tag) const {
+        return is<SimpleVector>(encoded_) && unbox<Tag>(parts()->at(0)) == tag;
+    }
 
     Value encoded_ = nullptr;
 };

@@ -162,7 +162,8 @@ bool Session::may_go_deeper(const Caller& caller) const {
 }
 
 Session::Callee Session::infer_callee(Caller& caller, MethodInstance* instance, bool must_be_callable) {
-    if (CodeInstance* code = interpreter_.cached(instance, world_, must_be_callable)) return read_finished(caller, code);
+    if (CodeInstance* code = interpreter_.cached(instance, world_, must_be_callable))
+        return read_finished(caller, code);
     for (Frame* frame : frames_) {
         if (frame->instance != instance || frame->has_constant_arguments) continue;
         frame->must_be_callable = frame->must_be_callable || must_be_callable;
@@ -240,7 +241,8 @@ void Session::finish_from(Frame& head) {
         gc::store(code, code->return_type, frame->result.type());
         gc::store(code, code->return_detail, frame->result.encoded());
         code->effects = effects_of(*frame);
-        if (members.size() == 1 && frame->result.constant() != nullptr && guarantees(code->effects, effect::kRemovable)) {
+        if (members.size() == 1 && frame->result.constant() != nullptr &&
+            guarantees(code->effects, effect::kRemovable)) {
             code->flags |= kConstantResult;
         }
     }

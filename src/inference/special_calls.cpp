@@ -85,21 +85,20 @@ Plan Session::infer_global_builtin(Caller& caller, Id id, Lattices arguments, Pl
     const ResolvedBinding resolved = resolve(caller, binding);
     const bool is_own_variable = resolved.kind == BindingKind::Variable && resolved.owner == binding;
     switch (id) {
-    case Id::BindingType:
-        return is_own_variable ? folded(general, resolved.target) : general;
-    case Id::DeclareVariable: {
-        const bool changes_nothing = arguments.size() == 2 || arguments[2].constant() == core.true_value ||
-                                     arguments[2].constant() == resolved.target;
-        return is_own_variable && changes_nothing ? folded(general, core.nothing) : general;
-    }
-    case Id::SetGlobal:
-        if (!is_own_variable || arguments.size() > 3 || !fits(arguments[2].type(), resolved.target)) return general;
-        return {.result = general.result,
-                .effects = effect::kNoThrow | effect::kTerminates,
-                .kind = PlanKind::StoreGlobal,
-                .binding = binding};
-    default:
-        return arguments.size() == 2 && resolved.value() != nullptr ? folded(general, core.true_value) : general;
+        case Id::BindingType: return is_own_variable ? folded(general, resolved.target) : general;
+        case Id::DeclareVariable: {
+            const bool changes_nothing = arguments.size() == 2 || arguments[2].constant() == core.true_value ||
+                                         arguments[2].constant() == resolved.target;
+            return is_own_variable && changes_nothing ? folded(general, core.nothing) : general;
+        }
+        case Id::SetGlobal:
+            if (!is_own_variable || arguments.size() > 3 || !fits(arguments[2].type(), resolved.target)) return general;
+            return {.result = general.result,
+                    .effects = effect::kNoThrow | effect::kTerminates,
+                    .kind = PlanKind::StoreGlobal,
+                    .binding = binding};
+        default:
+            return arguments.size() == 2 && resolved.value() != nullptr ? folded(general, core.true_value) : general;
     }
 }
 
@@ -109,29 +108,24 @@ Plan Session::infer_builtin(Caller& caller, Id id, const CallSite& site) {
     Plan plan{.result = transfer.result, .effects = transfer.effects, .kind = PlanKind::Builtin, .builtin = id};
     if (arguments.empty() || arguments.back().is_rest() || !builtin_info(id).accepts(arguments.size())) return plan;
     switch (id) {
-    case Id::Isa:
-    case Id::Egal:
-    case Id::NotInt:
-        if (plan.result.encoded() == core.bool_type) plan.result = conditional_of(id, site);
-        return plan;
-    case Id::GetField:
-    case Id::GetGlobal:
-    case Id::SetGlobal:
-    case Id::IsDefined:
-    case Id::IsDefinedGlobal:
-    case Id::BindingType:
-    case Id::DeclareVariable:
-        return arguments[0].type() == core.module_type ? infer_global_builtin(caller, id, arguments, plan) : plan;
-    case Id::ApplyIterate:
-        return infer_splat(caller, site, plan);
-    case Id::Invoke:
-        return site.is_cold ? plan : infer_invoke(caller, site, plan);
-    case Id::Applicable:
-        return infer_applicable(caller, arguments, plan);
-    case Id::ReturnType:
-        return infer_return_type_call(caller, arguments[0], plan);
-    default:
-        return plan;
+        case Id::Isa:
+        case Id::Egal:
+        case Id::NotInt:
+            if (plan.result.encoded() == core.bool_type) plan.result = conditional_of(id, site);
+            return plan;
+        case Id::GetField:
+        case Id::GetGlobal:
+        case Id::SetGlobal:
+        case Id::IsDefined:
+        case Id::IsDefinedGlobal:
+        case Id::BindingType:
+        case Id::DeclareVariable:
+            return arguments[0].type() == core.module_type ? infer_global_builtin(caller, id, arguments, plan) : plan;
+        case Id::ApplyIterate: return infer_splat(caller, site, plan);
+        case Id::Invoke: return site.is_cold ? plan : infer_invoke(caller, site, plan);
+        case Id::Applicable: return infer_applicable(caller, arguments, plan);
+        case Id::ReturnType: return infer_return_type_call(caller, arguments[0], plan);
+        default: return plan;
     }
 }
 
@@ -189,7 +183,8 @@ Plan Session::infer_return_type_call(Caller& caller, Lattice signature, Plan gen
     if (!queried.exact) return general;
     uint32_t nesting = 0;
     for (const Session* session = this; session != nullptr; session = session->outer_) {
-        const bool is_circular = session->queried_signature_ != nullptr && egal(session->queried_signature_, queried.bound);
+        const bool is_circular =
+            session->queried_signature_ != nullptr && egal(session->queried_signature_, queried.bound);
         if (is_circular || ++nesting > kMaxNestedQueries) return general;
     }
     CodeInstance* answer = Session(interpreter_, world_, this).infer_call_type(queried.bound);

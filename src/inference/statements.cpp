@@ -223,70 +223,61 @@ Plan Session::run_statement(Frame& frame, uint32_t index, bool is_cold) {
     if (is_impossible) return known(Lattice::bottom());
 
     switch (statement.op) {
-    case Op::Copy:
-        facts.alias = slot_of_operand(frame, operands[0]);
-        return known(types[0]);
-    case Op::ReadSlot: {
-        const SlotState slot = frame.state[statement.target];
-        facts.alias = statement.target;
-        frame.state[statement.target] = SlotState(slot.type(), false);
-        return known(slot.type(), slot.maybe_unassigned() ? effect::kFoldable : effect::kTotal);
-    }
-    case Op::Assign:
-        set_slot(frame, statement.target, SlotState(types[0], false));
-        // From here on the value is also known as this slot, unless that would revive a stale conditional.
-        if (operands[0].kind == OperandKind::Ssa && slot_of_operand(frame, operands[0]) == kNoSlot) {
-            StatementFacts& source = frame.facts[operands[0].index];
-            if (source.time > frame.block_started_at && !source.plan.result.is_conditional()) {
-                source.alias = statement.target;
-                source.time = frame.clock;
+        case Op::Copy: facts.alias = slot_of_operand(frame, operands[0]); return known(types[0]);
+        case Op::ReadSlot: {
+            const SlotState slot = frame.state[statement.target];
+            facts.alias = statement.target;
+            frame.state[statement.target] = SlotState(slot.type(), false);
+            return known(slot.type(), slot.maybe_unassigned() ? effect::kFoldable : effect::kTotal);
+        }
+        case Op::Assign:
+            set_slot(frame, statement.target, SlotState(types[0], false));
+            // From here on the value is also known as this slot, unless that would revive a stale conditional.
+            if (operands[0].kind == OperandKind::Ssa && slot_of_operand(frame, operands[0]) == kNoSlot) {
+                StatementFacts& source = frame.facts[operands[0].index];
+                if (source.time > frame.block_started_at && !source.plan.result.is_conditional()) {
+                    source.alias = statement.target;
+                    source.time = frame.clock;
+                }
             }
+            return known(Lattice::nothing());
+        case Op::ClearSlot:
+            set_slot(frame, statement.target, SlotState::unassigned());
+            return known(Lattice::nothing());
+        case Op::IsSlotDefined: {
+            const SlotState slot = frame.state[statement.target];
+            if (!slot.maybe_unassigned()) return known(Lattice::boolean(true));
+            return known(slot.type().is_bottom() ? Lattice::boolean(false) : Lattice::boolean());
         }
-        return known(Lattice::nothing());
-    case Op::ClearSlot:
-        set_slot(frame, statement.target, SlotState::unassigned());
-        return known(Lattice::nothing());
-    case Op::IsSlotDefined: {
-        const SlotState slot = frame.state[statement.target];
-        if (!slot.maybe_unassigned()) return known(Lattice::boolean(true));
-        return known(slot.type().is_bottom() ? Lattice::boolean(false) : Lattice::boolean());
-    }
-    case Op::ReadGlobal:
-        return is_repeat ? facts.plan
-                         : read_global(frame, static_cast<Binding*>(frame.code->constants->at(statement.target)));
-    case Op::StaticParameter:
-    case Op::IsStaticParameterDefined:
-        return is_repeat ? facts.plan : static_parameter(frame, statement);
-    case Op::Call: {
-        SmallVector<uint32_t, 8> slots;
-        for (const Operand operand : operands) slots.push_back(slot_of_operand(frame, operand));
-        frame.read_unfinished = false;
-        const Plan plan = is_repeat ? facts.plan : infer_call(frame, {{types, operands.size()}, slots, statement.flags, is_cold});
-        facts.is_provisional = frame.read_unfinished;
-        if (plan.builtin == BuiltinId::TypeAssert && slots.size() == 3 && slots[1] != kNoSlot) {
-            refine_slot(frame, slots[1], plan.result);
+        case Op::ReadGlobal:
+            return is_repeat ? facts.plan
+                             : read_global(frame, static_cast<Binding*>(frame.code->constants->at(statement.target)));
+        case Op::StaticParameter:
+        case Op::IsStaticParameterDefined: return is_repeat ? facts.plan : static_parameter(frame, statement);
+        case Op::Call: {
+            SmallVector<uint32_t, 8> slots;
+            for (const Operand operand : operands) slots.push_back(slot_of_operand(frame, operand));
+            frame.read_unfinished = false;
+            const Plan plan =
+                is_repeat ? facts.plan : infer_call(frame, {{types, operands.size()}, slots, statement.flags, is_cold});
+            facts.is_provisional = frame.read_unfinished;
+            if (plan.builtin == BuiltinId::TypeAssert && slots.size() == 3 && slots[1] != kNoSlot) {
+                refine_slot(frame, slots[1], plan.result);
+            }
+            return plan;
         }
-        return plan;
-    }
-    case Op::GotoIfNot:
-        if (!overlaps(types[0].type(), core.bool_type)) return known(Lattice::bottom(), effect::kFoldable);
-        return known(Lattice::nothing(), types[0].type() == core.bool_type ? effect::kTotal : effect::kFoldable);
-    case Op::Return:
-        add_result(frame, types[0]);
-        return known(Lattice::nothing());
-    case Op::BoundsCheck:
-        return known(Lattice::boolean());
-    case Op::ExceptionDepth:
-        return known(Lattice::of(core.int64_type), effect::kRemovable);
-    case Op::CaughtException:
-        return known(Lattice::any(), effect::kRemovable);
-    case Op::PopExceptions:
-        return known(Lattice::nothing(), effect::kNoThrow | effect::kTerminates);
-    case Op::LatestWorld:  // in a continuation, whether the world is still the latest
-        return known(Lattice::boolean(), effect::kRemovable);
-    case Op::Goto:
-    case Op::SimdLoop:
-        break;
+        case Op::GotoIfNot:
+            if (!overlaps(types[0].type(), core.bool_type)) return known(Lattice::bottom(), effect::kFoldable);
+            return known(Lattice::nothing(), types[0].type() == core.bool_type ? effect::kTotal : effect::kFoldable);
+        case Op::Return: add_result(frame, types[0]); return known(Lattice::nothing());
+        case Op::BoundsCheck: return known(Lattice::boolean());
+        case Op::ExceptionDepth: return known(Lattice::of(core.int64_type), effect::kRemovable);
+        case Op::CaughtException: return known(Lattice::any(), effect::kRemovable);
+        case Op::PopExceptions: return known(Lattice::nothing(), effect::kNoThrow | effect::kTerminates);
+        case Op::LatestWorld:  // in a continuation, whether the world is still the latest
+            return known(Lattice::boolean(), effect::kRemovable);
+        case Op::Goto:
+        case Op::SimdLoop: break;
     }
     return known(Lattice::nothing());
 }

@@ -78,7 +78,8 @@ Transfer transfer_size_of(Lattice value) {
 
 Transfer transfer_if_else(Lattices arguments) {
     if (!overlaps(arguments[0].type(), core.bool_type)) return Transfer::throws();
-    if (Value condition = arguments[0].constant()) return Transfer::total(arguments[condition == core.true_value ? 1 : 2]);
+    if (Value condition = arguments[0].constant())
+        return Transfer::total(arguments[condition == core.true_value ? 1 : 2]);
     return Transfer::pure(join(arguments[1], arguments[2]), arguments[0].type() == core.bool_type);
 }
 
@@ -86,7 +87,8 @@ Transfer transfer_if_else(Lattices arguments) {
 Transfer transfer_apply_type(Lattices arguments) {
     Value head = arguments[0].constant();
     if (head == core.any_tuple_type) return Transfer::pure(Lattice::of(subtypes_of(head)), false);
-    if (head == nullptr || !is<UnionAll>(head) || has_free_type_vars(head)) return Transfer::pure(Lattice::any(), false);
+    if (head == nullptr || !is<UnionAll>(head) || has_free_type_vars(head))
+        return Transfer::pure(Lattice::any(), false);
     ScannedList<Value> parameters;
     ScannedList<TypeVar*> unknowns;
     Value rest = head;
@@ -147,47 +149,34 @@ Effects effects_of(Purity purity) {
 // The result type of the builtins that always have the same one; otherwise `Any`.
 Value usual_result_type(Id id) {
     switch (id) {
-    case Id::Throw:
-    case Id::ThrowMethodError:
-    case Id::Rethrow:
-        return core.bottom;
-    case Id::Egal:
-    case Id::Isa:
-    case Id::Subtype:
-    case Id::IsDefined:
-    case Id::IsDefinedGlobal:
-    case Id::SetFieldOnce:
-    case Id::Applicable:
-        return core.bool_type;
-    case Id::SvecLength:
-    case Id::FieldOffset:
-    case Id::FieldIndex:
-        return core.int64_type;
-    case Id::ObjectId:
-        return core.uint64_type;
-    case Id::Svec:
-    case Id::FieldTypes:
-        return core.simple_vector_type;
-    case Id::StringNew:
-        return core.string_type;
-    case Id::StringPointer:
-        return core.byte_pointer_type;
-    case Id::Address:
-    case Id::CFunction:
-        return core.void_pointer_type;
-    case Id::NewTypeVar:
-        return core.type_var_type;
-    case Id::NewExpr:
-        return core.expr_type;
-    case Id::TypeIntersect:
-    case Id::ReturnType:
-    case Id::BindingType:
-        return core.type_name->wrapper;
-    case Id::DoNotDelete:
-    case Id::KeepAlive:
-        return core.nothing_type;
-    default:
-        return core.any_type;
+        case Id::Throw:
+        case Id::ThrowMethodError:
+        case Id::Rethrow: return core.bottom;
+        case Id::Egal:
+        case Id::Isa:
+        case Id::Subtype:
+        case Id::IsDefined:
+        case Id::IsDefinedGlobal:
+        case Id::SetFieldOnce:
+        case Id::Applicable: return core.bool_type;
+        case Id::SvecLength:
+        case Id::FieldOffset:
+        case Id::FieldIndex: return core.int64_type;
+        case Id::ObjectId: return core.uint64_type;
+        case Id::Svec:
+        case Id::FieldTypes: return core.simple_vector_type;
+        case Id::StringNew: return core.string_type;
+        case Id::StringPointer: return core.byte_pointer_type;
+        case Id::Address:
+        case Id::CFunction: return core.void_pointer_type;
+        case Id::NewTypeVar: return core.type_var_type;
+        case Id::NewExpr: return core.expr_type;
+        case Id::TypeIntersect:
+        case Id::ReturnType:
+        case Id::BindingType: return core.type_name->wrapper;
+        case Id::DoNotDelete:
+        case Id::KeepAlive: return core.nothing_type;
+        default: return core.any_type;
     }
 }
 
@@ -204,67 +193,42 @@ Transfer transfer_builtin(Id id, Lattices arguments) {
     }
     if (is_intrinsic(id)) return transfer_intrinsic(id, arguments);
     switch (id) {
-    case Id::Egal:
-        return Transfer::total(egal_result(arguments[0], arguments[1]));
-    case Id::TypeOf:
-        return Transfer::total(type_of_result(arguments[0].type()));
-    case Id::Isa:
-        return transfer_isa(arguments[0], arguments[1]);
-    case Id::Subtype:
-        return transfer_subtype(arguments[0], arguments[1]);
-    case Id::TypeAssert:
-        return transfer_type_assert(arguments[0], arguments[1]);
-    case Id::SizeOf:
-        return transfer_size_of(arguments[0]);
-    case Id::IfElse:
-        return transfer_if_else(arguments);
-    case Id::New:
-        return transfer_new(arguments);
-    case Id::SplatNew:
-        return transfer_splat_new(arguments);
-    case Id::GetField:
-        return transfer_get_field(arguments);
-    case Id::SetField:
-        return transfer_set_field(arguments);
-    case Id::SwapField:
-    case Id::ModifyField:
-    case Id::ReplaceField:
-        return transfer_update_field(id, arguments);
-    case Id::IsDefined:
-        return transfer_is_defined(arguments);
-    case Id::FieldCount:
-        return transfer_field_count(arguments[0]);
-    case Id::FieldType:
-        return transfer_field_type(arguments);
-    case Id::SetGlobal:
-        return {arguments[2].unconditional(), effect::kTerminates};
-    case Id::MemoryNew:
-    case Id::MemoryRefNew:
-    case Id::MemoryRefOffset:
-    case Id::MemoryRefGet:
-    case Id::MemoryRefSet:
-    case Id::MemoryRefIsAssigned:
-        return transfer_memory(id, arguments);
-    case Id::ApplyType:
-        return transfer_apply_type(arguments);
-    case Id::TypeProperty:
-        return transfer_type_property(arguments[1]);
-    case Id::ForeignCall:
-        return transfer_foreign_call(arguments[1]);
-    case Id::CompilerBarrier:
-        return transfer_barrier(arguments);
-    case Id::CopyAst:
-        return {arguments[0].widened(), effect::kRemovable};
-    case Id::Svec:
-    case Id::ObjectId:
-        return Transfer::total(Lattice::of(usual_result_type(id)));
-    case Id::StringPointer:
-        return {Lattice::of(core.byte_pointer_type),
-                with_if(effect::kReads, effect::kNoThrow, arguments[0].type() == core.string_type)};
-    case Id::KeepAlive:
-        return Transfer::total(Lattice::nothing());
-    default:
-        return usual_transfer(id);
+        case Id::Egal: return Transfer::total(egal_result(arguments[0], arguments[1]));
+        case Id::TypeOf: return Transfer::total(type_of_result(arguments[0].type()));
+        case Id::Isa: return transfer_isa(arguments[0], arguments[1]);
+        case Id::Subtype: return transfer_subtype(arguments[0], arguments[1]);
+        case Id::TypeAssert: return transfer_type_assert(arguments[0], arguments[1]);
+        case Id::SizeOf: return transfer_size_of(arguments[0]);
+        case Id::IfElse: return transfer_if_else(arguments);
+        case Id::New: return transfer_new(arguments);
+        case Id::SplatNew: return transfer_splat_new(arguments);
+        case Id::GetField: return transfer_get_field(arguments);
+        case Id::SetField: return transfer_set_field(arguments);
+        case Id::SwapField:
+        case Id::ModifyField:
+        case Id::ReplaceField: return transfer_update_field(id, arguments);
+        case Id::IsDefined: return transfer_is_defined(arguments);
+        case Id::FieldCount: return transfer_field_count(arguments[0]);
+        case Id::FieldType: return transfer_field_type(arguments);
+        case Id::SetGlobal: return {arguments[2].unconditional(), effect::kTerminates};
+        case Id::MemoryNew:
+        case Id::MemoryRefNew:
+        case Id::MemoryRefOffset:
+        case Id::MemoryRefGet:
+        case Id::MemoryRefSet:
+        case Id::MemoryRefIsAssigned: return transfer_memory(id, arguments);
+        case Id::ApplyType: return transfer_apply_type(arguments);
+        case Id::TypeProperty: return transfer_type_property(arguments[1]);
+        case Id::ForeignCall: return transfer_foreign_call(arguments[1]);
+        case Id::CompilerBarrier: return transfer_barrier(arguments);
+        case Id::CopyAst: return {arguments[0].widened(), effect::kRemovable};
+        case Id::Svec:
+        case Id::ObjectId: return Transfer::total(Lattice::of(usual_result_type(id)));
+        case Id::StringPointer:
+            return {Lattice::of(core.byte_pointer_type),
+                    with_if(effect::kReads, effect::kNoThrow, arguments[0].type() == core.string_type)};
+        case Id::KeepAlive: return Transfer::total(Lattice::nothing());
+        default: return usual_transfer(id);
     }
 }
 

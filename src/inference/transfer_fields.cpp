@@ -88,8 +88,9 @@ Value memory_element(Value reference_type) {
 
 Transfer transfer_memory_ref(Lattices arguments) {
     Value type = arguments[0].type();
-    const bool is_unchecked = arguments.size() == 1 || (arguments.size() == 3 && arguments[1].type() == core.int64_type &&
-                                                        arguments[2].constant() == core.false_value);
+    const bool is_unchecked =
+        arguments.size() == 1 || (arguments.size() == 3 && arguments[1].type() == core.int64_type &&
+                                  arguments[2].constant() == core.false_value);
     auto* data = as<DataType>(unwrap_union_all(type));
     if (data != nullptr && data->name == core.memory_ref_name) {
         return {Lattice::of(type), read_effects(false, is_unchecked && arguments.size() == 3)};
@@ -199,8 +200,8 @@ Transfer transfer_is_defined(Lattices arguments) {
 
 Transfer transfer_field_count(Lattice object) {
     if (auto* both = as<UnionType>(object.encoded())) {
-        return Transfer::total(join(transfer_field_count(Lattice::of(both->a)).result,
-                                    transfer_field_count(Lattice::of(both->b)).result));
+        return Transfer::total(
+            join(transfer_field_count(Lattice::of(both->a)).result, transfer_field_count(Lattice::of(both->b)).result));
     }
     DataType* type = struct_inside(object.type());
     if (type == nullptr || trailing_vararg(type) != nullptr) return Transfer::total(Lattice::of(core.int64_type));
@@ -215,7 +216,8 @@ Transfer transfer_field_type(Lattices arguments) {
     const bool is_covariant = type->name == core.tuple_name && !owner.exact;
     const auto field_at = [&](size_t index) {
         Value closed = declared_field_type(type, index, owner.bound);
-        const bool is_exact = !is_covariant && index < fixed_field_count(type) && closed == field_types(type)->at(index);
+        const bool is_exact =
+            !is_covariant && index < fixed_field_count(type) && closed == field_types(type)->at(index);
         return is_exact ? Lattice::exactly(closed) : Lattice::of(subtypes_of(closed));
     };
     if (type->name == core.tuple_name && !is_concrete(owner.bound)) return unknown;  // parameters need not be types
@@ -269,34 +271,32 @@ Transfer transfer_splat_new(Lattices arguments) {
 
 Transfer transfer_memory(BuiltinId id, Lattices arguments) {
     switch (id) {
-    case BuiltinId::MemoryNew: {
-        constexpr uint64_t kSurelyPossibleLength = 1 << 16;
-        const DenotedType type = denoted_type(arguments[0]);
-        Value length = arguments[1].constant();
-        const bool cannot_throw = type.exact && is_concrete(type.bound) &&
-                                  as_instance_of(type.bound, core.memory_name) != nullptr && length != nullptr &&
-                                  is_int(length) && unbox<uint64_t>(length) < kSurelyPossibleLength;
-        return {meet(Lattice::of(type.bound), core.memory_name->wrapper), read_effects(false, cannot_throw)};
-    }
-    case BuiltinId::MemoryRefNew:
-        return transfer_memory_ref(arguments);
-    case BuiltinId::MemoryRefOffset:
-        return Transfer::pure(Lattice::of(core.int64_type),
-                              as_instance_of(arguments[0].type(), core.memory_ref_name) != nullptr);
-    case BuiltinId::MemoryRefGet: {
-        Value element = memory_element(arguments[0].type());
-        const bool is_bits = is<DataType>(element) && static_cast<DataType*>(element)->has(kIsBits);
-        if (arguments[1].constant() != "not_atomic"_sym) return {Lattice::of(element), effect::kTerminates};
-        return {Lattice::of(element), read_effects(false, is_bits && is_unchecked_access(arguments))};
-    }
-    case BuiltinId::MemoryRefSet: {
-        Value element = memory_element(arguments[0].type());
-        const bool cannot_throw = is_unchecked_access(arguments) && fits(arguments[1].type(), element);
-        return {meet(arguments[1].unconditional(), element),
-                with_if(effect::kTerminates, effect::kNoThrow, cannot_throw)};
-    }
-    default:
-        return {Lattice::boolean(), read_effects(false, is_unchecked_access(arguments))};
+        case BuiltinId::MemoryNew: {
+            constexpr uint64_t kSurelyPossibleLength = 1 << 16;
+            const DenotedType type = denoted_type(arguments[0]);
+            Value length = arguments[1].constant();
+            const bool cannot_throw = type.exact && is_concrete(type.bound) &&
+                                      as_instance_of(type.bound, core.memory_name) != nullptr && length != nullptr &&
+                                      is_int(length) && unbox<uint64_t>(length) < kSurelyPossibleLength;
+            return {meet(Lattice::of(type.bound), core.memory_name->wrapper), read_effects(false, cannot_throw)};
+        }
+        case BuiltinId::MemoryRefNew: return transfer_memory_ref(arguments);
+        case BuiltinId::MemoryRefOffset:
+            return Transfer::pure(Lattice::of(core.int64_type),
+                                  as_instance_of(arguments[0].type(), core.memory_ref_name) != nullptr);
+        case BuiltinId::MemoryRefGet: {
+            Value element = memory_element(arguments[0].type());
+            const bool is_bits = is<DataType>(element) && static_cast<DataType*>(element)->has(kIsBits);
+            if (arguments[1].constant() != "not_atomic"_sym) return {Lattice::of(element), effect::kTerminates};
+            return {Lattice::of(element), read_effects(false, is_bits && is_unchecked_access(arguments))};
+        }
+        case BuiltinId::MemoryRefSet: {
+            Value element = memory_element(arguments[0].type());
+            const bool cannot_throw = is_unchecked_access(arguments) && fits(arguments[1].type(), element);
+            return {meet(arguments[1].unconditional(), element),
+                    with_if(effect::kTerminates, effect::kNoThrow, cannot_throw)};
+        }
+        default: return {Lattice::boolean(), read_effects(false, is_unchecked_access(arguments))};
     }
 }
 
@@ -312,7 +312,8 @@ bool append_elements(Lattice value, ScannedList<Lattice>& elements) {
         a.append(b);
         Value joined = core.bottom;
         for (const Lattice element : a) {
-            joined = join_types(joined, element.is_rest() ? vararg_element(as<Vararg>(element.type())) : element.type());
+            joined =
+                join_types(joined, element.is_rest() ? vararg_element(as<Vararg>(element.type())) : element.type());
         }
         elements.push_back(Lattice::rest(joined));
         return true;

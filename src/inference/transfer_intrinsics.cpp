@@ -9,7 +9,9 @@ using Id = BuiltinId;
 bool is_between(Id id, Id first, Id last) { return id >= first && id <= last; }
 
 bool is_primitive(Value type) { return is_concrete(type) && static_cast<DataType*>(type)->name->is_primitive; }
-bool is_float(Value type) { return type == core.float64_type || type == core.float32_type || type == core.float16_type; }
+bool is_float(Value type) {
+    return type == core.float64_type || type == core.float32_type || type == core.float16_type;
+}
 uint32_t size_of(Value primitive) { return static_cast<DataType*>(primitive)->layout->size; }
 
 bool are_alike(Id id, Lattices arguments) {
@@ -23,21 +25,15 @@ bool are_alike(Id id, Lattices arguments) {
 bool is_valid_conversion(Id id, Value to, Value from) {
     if (!is_primitive(to) || !is_primitive(from)) return false;
     switch (id) {
-    case Id::Bitcast:
-        return size_of(to) == size_of(from);
-    case Id::SextInt:
-    case Id::ZextInt:
-        return size_of(to) > size_of(from);
-    case Id::TruncInt:
-        return size_of(to) < size_of(from);
-    case Id::FpToUi:
-    case Id::FpToSi:
-        return is_float(from);
-    case Id::UiToFp:
-    case Id::SiToFp:
-        return is_float(to);
-    default:
-        return is_float(to) && is_float(from) && (id == Id::FpExt) == (size_of(to) >= size_of(from));
+        case Id::Bitcast: return size_of(to) == size_of(from);
+        case Id::SextInt:
+        case Id::ZextInt: return size_of(to) > size_of(from);
+        case Id::TruncInt: return size_of(to) < size_of(from);
+        case Id::FpToUi:
+        case Id::FpToSi: return is_float(from);
+        case Id::UiToFp:
+        case Id::SiToFp: return is_float(to);
+        default: return is_float(to) && is_float(from) && (id == Id::FpExt) == (size_of(to) >= size_of(from));
     }
 }
 
@@ -53,7 +49,8 @@ bool is_safe_divisor(Lattice divisor) {
 Lattice decided_logic(Id id, Lattices arguments) {
     if ((id != Id::AndInt && id != Id::OrInt) || arguments[0].type() != core.bool_type) return {};
     Value absorbing = box_bool(id == Id::OrInt);
-    if (arguments[0].constant() == absorbing || arguments[1].constant() == absorbing) return Lattice::exactly(absorbing);
+    if (arguments[0].constant() == absorbing || arguments[1].constant() == absorbing)
+        return Lattice::exactly(absorbing);
     if (arguments[0].constant() != nullptr) return arguments[1];
     return arguments[1].constant() != nullptr ? arguments[0] : Lattice();
 }
@@ -61,23 +58,22 @@ Lattice decided_logic(Id id, Lattices arguments) {
 Transfer transfer_pointer(Id id, Lattices arguments) {
     Value pointer = arguments[0].type();
     switch (id) {
-    case Id::AddPtr:
-    case Id::SubPtr:
-        return Transfer::pure(Lattice::of(pointer), is_primitive(pointer) && is_primitive(arguments[1].type()));
-    case Id::PointerRef: {
-        const DataType* data = as_instance_of(unwrap_union_all(pointer), core.pointer_name);
-        return {Lattice::of(data != nullptr ? close_type(data->parameter(0), pointer) : core.any_type), effect::kReads};
-    }
-    case Id::PointerSet:
-        return {Lattice::of(pointer), effect::kTerminates};
-    case Id::CGlobal: {
-        if (arguments.size() == 1) return {Lattice::of(core.void_pointer_type), effect::kReads};
-        const DenotedType element = denoted_type(arguments[1]);
-        Value wrapper = core.pointer_name->wrapper;
-        return {Lattice::of(element.exact ? apply_type(wrapper, {element.bound}) : wrapper), effect::kReads};
-    }
-    default:
-        return {Lattice::nothing(), effect::kTerminates};
+        case Id::AddPtr:
+        case Id::SubPtr:
+            return Transfer::pure(Lattice::of(pointer), is_primitive(pointer) && is_primitive(arguments[1].type()));
+        case Id::PointerRef: {
+            const DataType* data = as_instance_of(unwrap_union_all(pointer), core.pointer_name);
+            return {Lattice::of(data != nullptr ? close_type(data->parameter(0), pointer) : core.any_type),
+                    effect::kReads};
+        }
+        case Id::PointerSet: return {Lattice::of(pointer), effect::kTerminates};
+        case Id::CGlobal: {
+            if (arguments.size() == 1) return {Lattice::of(core.void_pointer_type), effect::kReads};
+            const DenotedType element = denoted_type(arguments[1]);
+            Value wrapper = core.pointer_name->wrapper;
+            return {Lattice::of(element.exact ? apply_type(wrapper, {element.bound}) : wrapper), effect::kReads};
+        }
+        default: return {Lattice::nothing(), effect::kTerminates};
     }
 }
 
@@ -87,7 +83,8 @@ Transfer transfer_intrinsic(Id id, Lattices arguments) {
     if (id >= Id::AddPtr) return transfer_pointer(id, arguments);
     if (id == Id::Bitcast || is_between(id, Id::SextInt, Id::FpExt)) {
         const DenotedType to = denoted_type(arguments[0]);
-        return Transfer::pure(Lattice::of(to.bound), to.exact && is_valid_conversion(id, to.bound, arguments[1].type()));
+        return Transfer::pure(Lattice::of(to.bound),
+                              to.exact && is_valid_conversion(id, to.bound, arguments[1].type()));
     }
     const Lattice same = arguments[0].widened();
     if (is_between(id, Id::ShlInt, Id::AshrInt)) {

@@ -55,9 +55,12 @@ public:
         SmallVector<Packed::PackedBlock, 16> blocks;
         for (const Block& block : function_.blocks) {
             const auto successor = [&](size_t i) { return i < block.successors.size() ? block.successors[i] : kNone; };
-            blocks.push_back({numbers_[block.instructions[0]], numbers_[block.instructions.back()] + 1,
-                              static_cast<uint32_t>(ids_.size()), static_cast<uint32_t>(block.predecessors.size()),
-                              {successor(0), successor(1)}, block.handler});
+            blocks.push_back({numbers_[block.instructions[0]],
+                              numbers_[block.instructions.back()] + 1,
+                              static_cast<uint32_t>(ids_.size()),
+                              static_cast<uint32_t>(block.predecessors.size()),
+                              {successor(0), successor(1)},
+                              block.handler});
             ids_.append(block.predecessors);
         }
         for (Value type : function_.slot_types) ids_.push_back(table.index_of(type));
@@ -68,9 +71,14 @@ public:
                                  location_number(from.inlined_at)});
         }
         const auto count = [](const auto& items) { return static_cast<uint32_t>(items.size()); };
-        const Packed::Header header{count(values), count(ids_), count(blocks), count(locations),
-                                    count(function_.slot_types), function_.argument_count,
-                                    table.index_of(function_.return_type), table.index_of(function_.instance)};
+        const Packed::Header header{count(values),
+                                    count(ids_),
+                                    count(blocks),
+                                    count(locations),
+                                    count(function_.slot_types),
+                                    function_.argument_count,
+                                    table.index_of(function_.return_type),
+                                    table.index_of(function_.instance)};
         return table.finish(concatenate(std::span(&header, 1), std::span(values), std::span(ids_), std::span(blocks),
                                         std::span(locations)));
     }
@@ -172,7 +180,8 @@ Function CompactFunction::expand() const {
     }
     function.locations.reserve(location_count());
     for (LocationId id = 0; id < location_count(); ++id) function.locations.push_back(location(id));
-    for (uint32_t i = header_->ids - header_->slots; i < header_->ids; ++i) function.slot_types.push_back(object(ids_[i]));
+    for (uint32_t i = header_->ids - header_->slots; i < header_->ids; ++i)
+        function.slot_types.push_back(object(ids_[i]));
     return function;
 }
 

@@ -46,12 +46,14 @@ public:
     }
     [[nodiscard]] Instruction instruction(ValueId id) const {
         const PackedInstruction& packed = values_[id];
-        return {packed.op,       packed.flags,        packed.builtin,       packed.index, packed.first_operand,
-                packed.operand_count, packed.location, object(packed.type), object(packed.object)};
+        return {packed.op,       packed.flags,         packed.builtin,
+                packed.index,    packed.first_operand, packed.operand_count,
+                packed.location, object(packed.type),  object(packed.object)};
     }
     [[nodiscard]] Location location(LocationId id) const {
         const PackedLocation& packed = locations_[id];
-        return {static_cast<CodeInfo*>(object(packed.code)), object(packed.origin), packed.statement, packed.inlined_at};
+        return {static_cast<CodeInfo*>(object(packed.code)), object(packed.origin), packed.statement,
+                packed.inlined_at};
     }
 
     [[nodiscard]] Function expand() const;

@@ -23,19 +23,15 @@ std::string value_name(const Function& function, ValueId id) {
 // What an instruction names besides its operands.
 std::string detail_of(const Instruction& instruction) {
     switch (instruction.op) {
-    case Op::GetField:
-    case Op::SetField:
-    case Op::LoadSlot:
-    case Op::StoreSlot:
-        return "[" + std::to_string(instruction.index) + "]";
-    case Op::LoadGlobal:
-    case Op::StoreGlobal:
-        return "[" + std::string(static_cast<Binding*>(instruction.object)->name->view()) + "]";
-    case Op::CheckDefined:
-    case Op::StaticParameter:
-        return "[" + describe(instruction.object) + "]";
-    default:
-        return instruction.has(kOnStack) ? "[stack]" : "";
+        case Op::GetField:
+        case Op::SetField:
+        case Op::LoadSlot:
+        case Op::StoreSlot: return "[" + std::to_string(instruction.index) + "]";
+        case Op::LoadGlobal:
+        case Op::StoreGlobal: return "[" + std::string(static_cast<Binding*>(instruction.object)->name->view()) + "]";
+        case Op::CheckDefined:
+        case Op::StaticParameter: return "[" + describe(instruction.object) + "]";
+        default: return instruction.has(kOnStack) ? "[stack]" : "";
     }
 }
 
@@ -57,7 +53,8 @@ std::string print_instruction(const Function& function, const Block& block, Valu
     const char* separator = " ";
     for (size_t i = 0; i < instruction.operand_count; ++i, separator = ", ") {
         text += separator;
-        if (instruction.op == Op::Phi && i < block.predecessors.size()) text += block_name(block.predecessors[i]) + ": ";
+        if (instruction.op == Op::Phi && i < block.predecessors.size())
+            text += block_name(block.predecessors[i]) + ": ";
         text += value_name(function, function.operand(id, i));
     }
     for (size_t i = 0; is_terminator(instruction.op) && i < block.successors.size(); ++i, separator = ", ") {

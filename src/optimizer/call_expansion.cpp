@@ -19,7 +19,8 @@ Value folded_result(Lattice result, Effects effects) {
 
 class CallExpander {
 public:
-    CallExpander(Emitter& emitter, const Frame& frame, uint8_t flags) : emitter_(emitter), frame_(frame), flags_(flags) {}
+    CallExpander(Emitter& emitter, const Frame& frame, uint8_t flags)
+        : emitter_(emitter), frame_(frame), flags_(flags) {}
 
     ValueId expand(const Plan& plan, ValueIds operands) {
         Value known = plan.builtin != BuiltinId::KeepAlive ? folded_result(plan.result, plan.effects) : nullptr;
@@ -30,22 +31,21 @@ public:
 private:
     ValueId expand_by_kind(const Plan& plan, ValueIds operands) {
         switch (plan.kind) {
-        case PlanKind::Builtin:
-            return expand_builtin(plan, operands);
-        case PlanKind::Methods:
-            return expand_methods(plan, operands);
-        case PlanKind::InvokeCase:
-            return expand_invoke(plan, operands);
-        case PlanKind::Splat:
-            return expand_splat(plan, operands);
-        case PlanKind::LoadGlobal:
-            return emitter_.emit({.op = Op::LoadGlobal, .flags = flags_for(plan.effects), .type = plan.result.type(), .object = plan.binding});
-        case PlanKind::StoreGlobal:
-            emitter_.emit({.op = Op::StoreGlobal, .flags = kNoThrow, .type = core.nothing_type, .object = plan.binding},
-                          operands.subspan(3, 1));
-            return operands[3];
-        default:
-            return dynamic_call(operands, plan.result.type(), plan.effects);
+            case PlanKind::Builtin: return expand_builtin(plan, operands);
+            case PlanKind::Methods: return expand_methods(plan, operands);
+            case PlanKind::InvokeCase: return expand_invoke(plan, operands);
+            case PlanKind::Splat: return expand_splat(plan, operands);
+            case PlanKind::LoadGlobal:
+                return emitter_.emit({.op = Op::LoadGlobal,
+                                      .flags = flags_for(plan.effects),
+                                      .type = plan.result.type(),
+                                      .object = plan.binding});
+            case PlanKind::StoreGlobal:
+                emitter_.emit(
+                    {.op = Op::StoreGlobal, .flags = kNoThrow, .type = core.nothing_type, .object = plan.binding},
+                    operands.subspan(3, 1));
+                return operands[3];
+            default: return dynamic_call(operands, plan.result.type(), plan.effects);
         }
     }
 
@@ -59,7 +59,8 @@ private:
             ScannedList<Lattice> elements;
             if (append_elements(Lattice::of(emitter_.type(operands[2])), elements)) {
                 ValueList fields;
-                for (size_t i = 0; i < elements.size(); ++i) fields.push_back(emitter_.field(operands[2], i, elements[i]));
+                for (size_t i = 0; i < elements.size(); ++i)
+                    fields.push_back(emitter_.field(operands[2], i, elements[i]));
                 return emitter_.emit({.op = Op::New, .flags = kRemovable, .type = plan.result.type()}, fields);
             }
         }
@@ -83,13 +84,14 @@ private:
         if (!is_static(one)) return dynamic_call(operands, one.result.type(), one.effects);
         if (Value known = folded_result(one.result, one.effects)) return emitter_.constant(known);
         if (should_inline(one)) {
-            const BoundsChecks checks = (flags_ & lowered::kInbounds) != 0       ? BoundsChecks::Off
+            const BoundsChecks checks = (flags_ & lowered::kInbounds) != 0      ? BoundsChecks::Off
                                         : frame_.code->has(kPropagatesInbounds) ? BoundsChecks::Inherited
                                                                                 : BoundsChecks::On;
             return emitter_.refine(inline_call(emitter_, one.source, operands, checks), one.result);
         }
         if (has_flag(one.target, kConstantResult)) return emitter_.constant(result_of(one.target).constant());
-        const Instruction call{.op = Op::Invoke, .flags = flags_for(one.effects), .type = one.result.type(), .object = one.target};
+        const Instruction call{
+            .op = Op::Invoke, .flags = flags_for(one.effects), .type = one.result.type(), .object = one.target};
         return emitter_.refine(emitter_.emit(call, operands), one.result);
     }
 

@@ -12,8 +12,8 @@ namespace juliet {
 // Null if there is no source because a generator throws; the interpreter then reports the error.
 CodeInstance* infer_instance(MethodInstance* instance, World world);
 
-// Whether the Julia code that `task` runs was started by inference, for a generator or a constant call. Such code should
-// be interpreted: compiling it could need the very inference that is waiting for it.
+// Whether the Julia code that `task` runs was started by inference, for a generator or a constant call. Such code
+// should be interpreted: compiling it could need the very inference that is waiting for it.
 bool is_inferring(const TaskState* task);
 
 // The result, if `code` always returns it and does nothing else. Such an instance has no IR and needs no code, and no

@@ -22,7 +22,8 @@ constexpr uint32_t kHintFactor = 20;  // how much larger an `@inline` function m
 constexpr size_t kMostStatementsToInline = 150;
 
 void check(const Function& function, const char* pass) {
-    if (is_dumped(Dump::Passes, function.instance)) std::fprintf(stderr, "after %s: %s\n", pass, print(function).c_str());
+    if (is_dumped(Dump::Passes, function.instance))
+        std::fprintf(stderr, "after %s: %s\n", pass, print(function).c_str());
     if (!is_dumped(Dump::Verify, function.instance)) return;
     const std::string problem = verify(function);
     if (!problem.empty()) fatal("invalid IR after %s: %s\n%s", pass, problem.c_str(), print(function).c_str());
@@ -39,29 +40,26 @@ bool run_pass(Function& function, bool (*pass)(Function&), const char* name) {
 uint32_t builtin_cost(const Function& function, ValueId id) {
     const Instruction& instruction = function[id];
     switch (instruction.builtin) {
-    case BuiltinId::Bitcast:
-    case BuiltinId::KeepAlive:
-    case BuiltinId::MemoryRefNew:
-    case BuiltinId::StringPointer:
-    case BuiltinId::Address:
-        return 0;
-    case BuiltinId::MemoryRefGet:
-    case BuiltinId::MemoryRefSet:
-    case BuiltinId::MemoryRefOffset:
-    case BuiltinId::MemoryRefIsAssigned:
-    case BuiltinId::MemoryUnset:
-    case BuiltinId::Egal:
-    case BuiltinId::Isa:
-    case BuiltinId::TypeOf:
-    case BuiltinId::TypeAssert:
-    case BuiltinId::IfElse:
-    case BuiltinId::SizeOf:
-    case BuiltinId::IsDefined:
-    case BuiltinId::GetField:
-    case BuiltinId::Tuple:
-        return 2;
-    default:
-        return is_intrinsic(instruction.builtin) ? 1 : kCallCost;
+        case BuiltinId::Bitcast:
+        case BuiltinId::KeepAlive:
+        case BuiltinId::MemoryRefNew:
+        case BuiltinId::StringPointer:
+        case BuiltinId::Address: return 0;
+        case BuiltinId::MemoryRefGet:
+        case BuiltinId::MemoryRefSet:
+        case BuiltinId::MemoryRefOffset:
+        case BuiltinId::MemoryRefIsAssigned:
+        case BuiltinId::MemoryUnset:
+        case BuiltinId::Egal:
+        case BuiltinId::Isa:
+        case BuiltinId::TypeOf:
+        case BuiltinId::TypeAssert:
+        case BuiltinId::IfElse:
+        case BuiltinId::SizeOf:
+        case BuiltinId::IsDefined:
+        case BuiltinId::GetField:
+        case BuiltinId::Tuple: return 2;
+        default: return is_intrinsic(instruction.builtin) ? 1 : kCallCost;
     }
 }
 
@@ -163,7 +161,8 @@ void OptimizingInterpreter::finish(Frame& frame) {
     CodeInstance* code = frame.code_instance;
     const bool has_hint = frame.code->has(kInlineHint);
     const bool may_inline = !has_flag(code, kNeedsStaticParameters) && !frame.result.is_bottom();
-    const bool is_small = has_hint || (lowered::statements(frame.code).size() <= kMostStatementsToInline && !frame.code->has(kNoInlineHint));
+    const bool is_small = has_hint || (lowered::statements(frame.code).size() <= kMostStatementsToInline &&
+                                       !frame.code->has(kNoInlineHint));
     Value inferred = nullptr;
     if (!has_flag(code, kConstantResult) && (frame.must_be_callable || (may_inline && is_small))) {
         Function function = construct_ssa(frame);

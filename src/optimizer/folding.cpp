@@ -19,22 +19,14 @@ public:
             if (Value only = Lattice::of(self().type).constant()) return add_constant(function_, only);
         }
         switch (self().op) {
-        case Op::Pi:
-            return fold_pi();
-        case Op::Phi:
-            return fold_phi();
-        case Op::GetField:
-            return fold_get_field();
-        case Op::New:
-            return fold_new();
-        case Op::Builtin:
-            return is_intrinsic(self().builtin) ? fold_intrinsic() : fold_builtin();
-        case Op::CheckDefined:
-            return constant(0) == core.true_value ? add_constant(function_, core.nothing) : id_;
-        case Op::AsCondition:
-            return type(0) == core.bool_type ? operand(0) : id_;
-        default:
-            return id_;
+            case Op::Pi: return fold_pi();
+            case Op::Phi: return fold_phi();
+            case Op::GetField: return fold_get_field();
+            case Op::New: return fold_new();
+            case Op::Builtin: return is_intrinsic(self().builtin) ? fold_intrinsic() : fold_builtin();
+            case Op::CheckDefined: return constant(0) == core.true_value ? add_constant(function_, core.nothing) : id_;
+            case Op::AsCondition: return type(0) == core.bool_type ? operand(0) : id_;
+            default: return id_;
         }
     }
 
@@ -135,22 +127,14 @@ private:
             return second_is_neutral ? operand(0) : first_is_neutral ? operand(1) : kNone;
         };
         switch (self().builtin) {
-        case Id::AddInt:
-            return other_than(is_int_constant(0, 0), is_int_constant(1, 0));
-        case Id::SubInt:
-            return other_than(false, is_int_constant(1, 0));
-        case Id::MulInt:
-            return other_than(is_int_constant(0, 1), is_int_constant(1, 1));
-        case Id::AndInt:
-            return other_than(constant(0) == core.true_value, constant(1) == core.true_value);
-        case Id::OrInt:
-            return other_than(constant(0) == core.false_value, constant(1) == core.false_value);
-        case Id::NotInt:
-            return function_[operand(0)].calls(Id::NotInt) ? function_.operand(operand(0), 0) : kNone;
-        case Id::Bitcast:
-            return type(1) == self().type ? operand(1) : kNone;
-        default:
-            return kNone;
+            case Id::AddInt: return other_than(is_int_constant(0, 0), is_int_constant(1, 0));
+            case Id::SubInt: return other_than(false, is_int_constant(1, 0));
+            case Id::MulInt: return other_than(is_int_constant(0, 1), is_int_constant(1, 1));
+            case Id::AndInt: return other_than(constant(0) == core.true_value, constant(1) == core.true_value);
+            case Id::OrInt: return other_than(constant(0) == core.false_value, constant(1) == core.false_value);
+            case Id::NotInt: return function_[operand(0)].calls(Id::NotInt) ? function_.operand(operand(0), 0) : kNone;
+            case Id::Bitcast: return type(1) == self().type ? operand(1) : kNone;
+            default: return kNone;
         }
     }
 
@@ -160,8 +144,8 @@ private:
         }
         size_t constants = 0;
         for (size_t i = 0; i < self().operand_count; ++i) constants += constant(i) != nullptr ? 1 : 0;
-        const bool may_improve =
-            constants == self().operand_count || (constants > 0 && (!self().has(kNoThrow) || type(0) == core.bool_type));
+        const bool may_improve = constants == self().operand_count ||
+                                 (constants > 0 && (!self().has(kNoThrow) || type(0) == core.bool_type));
         ScannedList<Lattice> arguments;
         return may_improve && describe_operands(arguments) ? apply_transfer(arguments) : id_;
     }
@@ -204,37 +188,34 @@ private:
         if (const ValueId known = apply_transfer(arguments); known != id_) return known;
         const bool cannot_throw = self().has(kNoThrow);
         switch (id) {
-        case Id::Tuple:
-            return is_concrete(self().type) ? fold_builtin() : id_;
-        case Id::New:
-            if (!cannot_throw || !is_concrete(self().type)) return id_;
-            return rewrite(Op::New, 0, ValueList(function_.operands(id_).subspan(1)));
-        case Id::GetField:
-            return lower_get_field(arguments);
-        case Id::SetField:
-            return lower_set_field();
-        case Id::TypeAssert:
-            return cannot_throw ? become(operand(0)) : id_;
-        case Id::IfElse:
-            if (constant(0) != nullptr && cannot_throw) return become(operand(constant(0) == core.true_value ? 1 : 2));
-            return cannot_throw && is_same_value(function_, operand(1), operand(2)) ? become(operand(1)) : id_;
-        case Id::Egal:
-            if (is_same_value(function_, operand(0), operand(1))) return add_constant(function_, core.true_value);
-            return constant(1) == core.true_value && type(0) == core.bool_type ? operand(0) : id_;
-        case Id::MemoryRefNew:
-            return fold_memory_ref();
-        case Id::MemoryRefOffset: {
-            const ValueId reference = strip_pis(function_, operand(0));
-            const bool is_first = function_[reference].calls(Id::MemoryRefNew) && function_[reference].operand_count == 1;
-            return is_first ? add_constant(function_, box_int(1)) : id_;
-        }
-        default:
-            return id_;
+            case Id::Tuple: return is_concrete(self().type) ? fold_builtin() : id_;
+            case Id::New:
+                if (!cannot_throw || !is_concrete(self().type)) return id_;
+                return rewrite(Op::New, 0, ValueList(function_.operands(id_).subspan(1)));
+            case Id::GetField: return lower_get_field(arguments);
+            case Id::SetField: return lower_set_field();
+            case Id::TypeAssert: return cannot_throw ? become(operand(0)) : id_;
+            case Id::IfElse:
+                if (constant(0) != nullptr && cannot_throw)
+                    return become(operand(constant(0) == core.true_value ? 1 : 2));
+                return cannot_throw && is_same_value(function_, operand(1), operand(2)) ? become(operand(1)) : id_;
+            case Id::Egal:
+                if (is_same_value(function_, operand(0), operand(1))) return add_constant(function_, core.true_value);
+                return constant(1) == core.true_value && type(0) == core.bool_type ? operand(0) : id_;
+            case Id::MemoryRefNew: return fold_memory_ref();
+            case Id::MemoryRefOffset: {
+                const ValueId reference = strip_pis(function_, operand(0));
+                const bool is_first =
+                    function_[reference].calls(Id::MemoryRefNew) && function_[reference].operand_count == 1;
+                return is_first ? add_constant(function_, box_int(1)) : id_;
+            }
+            default: return id_;
         }
     }
 
     ValueId fold_memory_ref() {
-        const bool stays = self().operand_count == 3 && self().has(kNoThrow) && is_int_constant(1, 1) && type(0) == self().type;
+        const bool stays =
+            self().operand_count == 3 && self().has(kNoThrow) && is_int_constant(1, 1) && type(0) == self().type;
         return stays ? operand(0) : id_;
     }
 

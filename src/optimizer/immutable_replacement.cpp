@@ -73,7 +73,8 @@ private:
         if (function_[phi].op != Op::Phi || resolve(function_, id) != id) return;
         const Question question = question_of(id);
         // Narrowing pays only if it can spare a union its tag.
-        if (question.kind == Question::None || (question.kind == Question::Narrow && !is<UnionType>(function_[phi].type))) {
+        if (question.kind == Question::None ||
+            (question.kind == Question::Narrow && !is<UnionType>(function_[phi].type))) {
             return;
         }
         web_.clear();
@@ -130,7 +131,8 @@ private:
 
     ValueId leaf_answer(ValueId leaf, Question question) {
         Value constant = function_.constant(leaf);
-        const bool matches = constant != nullptr ? isa(constant, question.type) : overlaps(function_[leaf].type, question.type);
+        const bool matches =
+            constant != nullptr ? isa(constant, question.type) : overlaps(function_[leaf].type, question.type);
         if (question.kind == Question::Test) return add_constant(function_, box_bool(matches));
         if (!matches) return add_undef(function_);
         if (question.kind == Question::Narrow) return leaf;
@@ -139,8 +141,9 @@ private:
     }
 
     ValueId lift(ValueId root, Question question, ValueId asker) {
-        Value type = question.kind == Question::Field ? field_types(static_cast<DataType*>(question.type))->at(question.index)
-                                                      : function_[asker].type;
+        Value type = question.kind == Question::Field
+                         ? field_types(static_cast<DataType*>(question.type))->at(question.index)
+                         : function_[asker].type;
         for (const ValueId phi : web_) {
             const ValueId answer = add_phi(function_, type);
             function_[answer].index = function_[phi].index;

@@ -79,9 +79,11 @@ public:
           slot_names_(argument_count_, "#argument"_sym),
           slots_(nest.graph.slot_count() + original_.size(), kAbsent) {
         for (uint32_t i = 0; i < arguments.size(); ++i) {
-            add({.op = Op::Assign, .target = slot_for(arguments[i])}, {{OperandKind::Slot, i + 1}}, nest.loops[0].first);
+            add({.op = Op::Assign, .target = slot_for(arguments[i])}, {{OperandKind::Slot, i + 1}},
+                nest.loops[0].first);
         }
-        for (size_t i = 0; i + 1 < nest.loops.size(); ++i) copies_.push_back({nest.loops[i].first, nest.loops[i + 1].end});
+        for (size_t i = 0; i + 1 < nest.loops.size(); ++i)
+            copies_.push_back({nest.loops[i].first, nest.loops[i + 1].end});
         copies_.push_back(is_top_level_ ? nest.loops.back() : Range{0, static_cast<uint32_t>(original_.size())});
     }
 
@@ -123,7 +125,8 @@ private:
 
     uint32_t slot_for(uint32_t variable) {
         if (slots_[variable] == kAbsent) {
-            slots_[variable] = new_slot(variable < nest_.graph.slot_count() ? code_->slot_names->at(variable) : "#value"_sym);
+            slots_[variable] =
+                new_slot(variable < nest_.graph.slot_count() ? code_->slot_names->at(variable) : "#value"_sym);
         }
         return slots_[variable];
     }

@@ -52,8 +52,8 @@ public:
 private:
     struct BlockState {
         BlockId block = 0;
-        BlockId landing = kNone;      // of a handler
-        uint32_t first_saved = 0;     // of a handler, in `saved_`
+        BlockId landing = kNone;   // of a handler
+        uint32_t first_saved = 0;  // of a handler, in `saved_`
         uint32_t saved_count = 0;
         uint32_t edges_in = 0;
         bool is_reached = false;
@@ -68,7 +68,9 @@ private:
     // The variables as they are at the end of a block. Those of the entry come last.
     ValueId* variables_of(uint32_t b) { return variables_.data() + size_t{2} * slot_count_ * b; }
     [[nodiscard]] uint32_t flag_of(uint32_t slot) const { return slot_count_ + slot; }
-    [[nodiscard]] bool needs_own_entry() const { return graph_[0].loop_end != kNoBlock || graph_[0].handler != kNoBlock; }
+    [[nodiscard]] bool needs_own_entry() const {
+        return graph_[0].loop_end != kNoBlock || graph_[0].handler != kNoBlock;
+    }
 
     void emit_entry() {
         function_.instance = frame_.instance;
@@ -183,7 +185,8 @@ private:
                 is_identical = is_identical && value == values[0];
                 is_same = is_same && (value == values[0] || is_same_value(function_, value, values[0]));
             }
-            const bool is_settled = !is_open || (is_plain_loop && !graph_.assigned_in_loop(b).contains(variable % slot_count_));
+            const bool is_settled =
+                !is_open || (is_plain_loop && !graph_.assigned_in_loop(b).contains(variable % slot_count_));
             if (is_same && is_settled) {
                 variables[variable] = is_identical ? values[0] : strip_pis(function_, values[0]);
                 return;
@@ -224,9 +227,11 @@ private:
         const auto row = static_cast<uint32_t>(variables_.size() / (size_t{2} * std::max(slot_count_, 1U)));
         variables_.resize(variables_.size() + size_t{2} * slot_count_, kNone);
         emitter_.enter(state.landing);
-        for_each_live_variable(handler, [&](uint32_t variable) { variables_of(row)[variable] = known_at(handler, variable); });
+        for_each_live_variable(handler,
+                               [&](uint32_t variable) { variables_of(row)[variable] = known_at(handler, variable); });
         for (uint32_t i = state.first_saved; i < state.first_saved + state.saved_count; ++i) {
-            const Instruction load{.op = Op::LoadSlot, .flags = kRemovable, .index = i, .type = function_.slot_types[i]};
+            const Instruction load{
+                .op = Op::LoadSlot, .flags = kRemovable, .index = i, .type = function_.slot_types[i]};
             variables_of(row)[saved_[i]] = emitter_.emit(load);
         }
         note_exit(row);
@@ -288,7 +293,8 @@ private:
             } else if (operand.kind == OperandKind::Slot) {
                 values.push_back(read_variable(b, operand.index, type));
             } else {
-                values.push_back(emitter_.refine(results_[operand.index] != kNone ? results_[operand.index] : undef_, type));
+                values.push_back(
+                    emitter_.refine(results_[operand.index] != kNone ? results_[operand.index] : undef_, type));
             }
         }
         return values;
@@ -312,7 +318,8 @@ private:
         if (statements_[index].op == lowered::Op::IsStaticParameterDefined) return flags_[0];
         locate(index);
         const auto* var = as<TypeVar>(frame_.instance->static_parameters->at(statements_[index].target));
-        return emitter_.emit({.op = Op::StaticParameter, .type = core.bottom, .object = var != nullptr ? var->name : "T"_sym});
+        return emitter_.emit(
+            {.op = Op::StaticParameter, .type = core.bottom, .object = var != nullptr ? var->name : "T"_sym});
     }
 
     ValueId emit_statement(uint32_t b, uint32_t index) {
@@ -328,53 +335,43 @@ private:
         const ValueList operands = read_operands(b, statement);
         ValueId* variables = variables_of(b);
         switch (statement.op) {
-        case Copy:
-        case Return:
-            return operands[0];
-        case ReadSlot:
-            if (!guarantees(plan.effects, effect::kNoThrow)) {
+            case Copy:
+            case Return: return operands[0];
+            case ReadSlot:
+                if (!guarantees(plan.effects, effect::kNoThrow)) {
+                    locate(index);
+                    const ValueId flag = variables[flag_of(statement.target)];
+                    emitter_.emit({.op = Op::CheckDefined,
+                                   .type = core.nothing_type,
+                                   .object = frame_.code->slot_names->at(statement.target)},
+                                  {&flag, 1});
+                }
+                variables[flag_of(statement.target)] = flags_[1];
+                return read_variable(b, statement.target, plan.result);
+            case Assign:
+            case ClearSlot:
+                variables[statement.target] = statement.op == Assign ? operands[0] : undef_;
+                variables[flag_of(statement.target)] = flags_[statement.op == Assign ? 1 : 0];
+                save_variables(b, statement.target);
+                return kNone;
+            case IsSlotDefined: return emitter_.refine(variables[flag_of(statement.target)], plan.result);
+            case ReadGlobal: return emit_global(index, plan);
+            case StaticParameter:
+            case IsStaticParameterDefined: return emit_static_parameter(index, plan);
+            case Call: locate(index); return emit_call(emitter_, frame_, plan, operands, statement.flags);
+            case Goto:
+                if (statement.target <= index) locate(index);
+                return kNone;
+            case GotoIfNot:
+                if (emitter_.type(operands[0]) == core.bool_type && statement.target > index) return operands[0];
                 locate(index);
-                const ValueId flag = variables[flag_of(statement.target)];
-                emitter_.emit({.op = Op::CheckDefined, .type = core.nothing_type, .object = frame_.code->slot_names->at(statement.target)},
-                              {&flag, 1});
-            }
-            variables[flag_of(statement.target)] = flags_[1];
-            return read_variable(b, statement.target, plan.result);
-        case Assign:
-        case ClearSlot:
-            variables[statement.target] = statement.op == Assign ? operands[0] : undef_;
-            variables[flag_of(statement.target)] = flags_[statement.op == Assign ? 1 : 0];
-            save_variables(b, statement.target);
-            return kNone;
-        case IsSlotDefined:
-            return emitter_.refine(variables[flag_of(statement.target)], plan.result);
-        case ReadGlobal:
-            return emit_global(index, plan);
-        case StaticParameter:
-        case IsStaticParameterDefined:
-            return emit_static_parameter(index, plan);
-        case Call:
-            locate(index);
-            return emit_call(emitter_, frame_, plan, operands, statement.flags);
-        case Goto:
-            if (statement.target <= index) locate(index);
-            return kNone;
-        case GotoIfNot:
-            if (emitter_.type(operands[0]) == core.bool_type && statement.target > index) return operands[0];
-            locate(index);
-            return emitter_.emit({.op = Op::AsCondition, .type = core.bool_type}, operands);
-        case BoundsCheck:
-            return emit_simple(Op::BoundsCheck, kRemovable, plan);
-        case ExceptionDepth:
-            return emit_simple(Op::ExceptionDepth, kRemovable, plan);
-        case CaughtException:
-            return emit_simple(Op::CaughtException, kRemovable, plan);
-        case PopExceptions:
-            return emit_simple(Op::PopExceptions, kNoThrow, plan, operands);
-        case LatestWorld:
-            return emit_simple(Op::WorldIsLatest, kRemovable, plan);
-        case SimdLoop:
-            return emit_simple(Op::SimdLoop, kNoThrow, plan);
+                return emitter_.emit({.op = Op::AsCondition, .type = core.bool_type}, operands);
+            case BoundsCheck: return emit_simple(Op::BoundsCheck, kRemovable, plan);
+            case ExceptionDepth: return emit_simple(Op::ExceptionDepth, kRemovable, plan);
+            case CaughtException: return emit_simple(Op::CaughtException, kRemovable, plan);
+            case PopExceptions: return emit_simple(Op::PopExceptions, kNoThrow, plan, operands);
+            case LatestWorld: return emit_simple(Op::WorldIsLatest, kRemovable, plan);
+            case SimdLoop: return emit_simple(Op::SimdLoop, kNoThrow, plan);
         }
         return kNone;
     }

@@ -63,7 +63,9 @@ public:
     }
 
 private:
-    void add_argument(Value type) { add_value(result_, {.op = Op::Argument, .index = result_.argument_count++, .type = type}); }
+    void add_argument(Value type) {
+        add_value(result_, {.op = Op::Argument, .index = result_.argument_count++, .type = type});
+    }
 
     ValueId append(Instruction instruction, ValueIds operands = {}) {
         const ValueId id = add_value(result_, instruction, operands);
