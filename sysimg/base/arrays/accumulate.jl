@@ -16,9 +16,9 @@ function accumulate(op::Op, A; dims::Union{Integer,Nothing} = nothing, init = _I
 end
 
 function accumulated_type(op::Op, init, ::Type{T}) where {Op,T}
-    First = promote_op(fold_step, typeof(op), typeof(init), T)
-    Later = promote_op(op, First, T)
-    return promote_type(First, Later, promote_op(op, Later, T))
+    First = init isa _InitialValue ? first_step_type(op, T) : result_type(op, typeof(init), T)
+    Later = result_type(op, First, T)
+    return promote_type(First, Later, result_type(op, Later, T))
 end
 
 function accumulate(op::Op, t::Tuple; init = _InitialValue()) where {Op}

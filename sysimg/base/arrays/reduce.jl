@@ -31,7 +31,7 @@ function reduce_block(f::F, op::Op, A::AbstractArray, low::Int, high::Int) where
     total = op(f(@inbounds A[low]), f(@inbounds A[low+1]))
     next = low + 2
     if op isa Union{typeof(+),typeof(add_sum)} && f isa Union{typeof(identity),typeof(abs),typeof(abs2)} &&
-       eltype(A) <: Union{Float32,Float64} && isconcretetype(eltype(A)) && high - next >= 15
+       eltype(A) <: Union{Float32,Float64} && isconcretetype(eltype(A)) && high - next >= 31
         rounds = (high - next + 1) >> 4
         total = sum_in_lanes(f, total, A, next, rounds)
         next += 16 * rounds

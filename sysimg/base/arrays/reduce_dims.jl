@@ -25,9 +25,9 @@ end
 function reduce_along(f::F, op::Op, init, A::AbstractArray, dims) where {F,Op}
     shape = reduced_indices(axes(A), dims)
     init isa _InitialValue || return mapreducedim!(f, op, fill!(similar(A, typeof(init), shape), init), A)
-    Mapped = promote_op(f, eltype(A))
-    First = promote_op(reduce_first, typeof(op), Mapped)
-    T = Union{First,promote_op(op, First, Mapped)}
+    Mapped = result_type(f, eltype(A))
+    First = first_step_type(op, Mapped)
+    T = Union{First,result_type(op, First, Mapped)}
     is_known = isconcretetype(T) || T isa Union
     R = similar(A, is_known ? T : Any, shape)
     if !isempty(A)
@@ -36,7 +36,7 @@ function reduce_along(f::F, op::Op, init, A::AbstractArray, dims) where {F,Op}
         fill!(R, op isa Union{typeof(add_sum),typeof(+),typeof(mul_prod),typeof(*)} ? reduce_empty(op, Mapped) :
                  mapreduce_empty(f, op, eltype(A)))
     end
-    return is_known ? R : map(identity, R)
+    return is_known || (f === identity && op isa Union{typeof(max),typeof(min)}) ? R : map(identity, R)
 end
 
 # Reduces `A` onto what `R` holds or, if `fresh`, in place of it. Goes through `A` once, in memory order.
@@ -113,7 +113,7 @@ end
 
 function find_best(f::F, keep::K, A::AbstractArray, dims) where {F,K}
     shape = reduced_indices(A, dims)
-    T = promote_op(f, eltype(A))
+    T = result_type(f, eltype(A))
     return find_best!(f, keep, similar(A, T, shape), similar(A, eltype(keys(A)), shape), A)
 end
 

@@ -38,7 +38,7 @@ linear_stride(ranges::Tuple, ::Tuple{}) = 1
     P, N = typeof(parent), length(shape)
     (IndexStyle(parent) isa IndexLinear && is_evenly_spaced(I)) ||
         return SubArray{T,N,P,typeof(I),false}(parent, I, 0, 0)
-    stride = linear_stride(axes(parent), I)
+    stride = N == 0 ? 1 : linear_stride(axes(parent), I)
     offset = _to_linear_index(parent, map(i -> Int(first(i)), I)...) - stride * (N == 1 ? Int(first(shape[1])) : 1)
     return SubArray{T,N,P,typeof(I),true}(parent, I, offset, stride)
 end

@@ -130,3 +130,19 @@ mapreduce(f::F, op::Op, itr, other, others...; kw...) where {F,Op} =
 
 "`reduce(op, itr)`: combine the elements with the associative `op`. Takes `init` and, for arrays, `dims`."
 reduce(op::Op, itr; kw...) where {Op} = mapreduce(identity, op, itr; kw...)
+
+const MachineReal = Union{Bool,BitInteger,Float16,Float32,Float64}
+
+# Like `promote_op`, but needs no inference for arithmetic on machine numbers, where a sample shows the type.
+function result_type(f::F, types::Type...) where {F}
+    f === identity && return types[1]
+    is_arithmetic = f === add_sum || f === mul_prod || f === (+) || f === (*) || f === max || f === min ||
+        (length(types) == 1 && (f === abs || f === abs2))
+    is_arithmetic && all(is_machine_real, types) && return typeof(f(map(one, types)...))
+    return promote_op(f, types...)
+end
+
+is_machine_real(::Type{T}) where {T} = isconcretetype(T) && T <: MachineReal
+
+first_step_type(op::Op, ::Type{T}) where {Op,T} =
+    is_machine_real(T) ? typeof(reduce_first(op, one(T))) : promote_op(reduce_first, Typeof(op), T)

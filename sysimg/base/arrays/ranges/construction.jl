@@ -39,7 +39,7 @@ end
 function range_start_length(start, len::Integer)
     stop = start + (len - oneunit(len))
     start isa Integer && return UnitRange(oftype(stop, start), stop)
-    return StepRangeLen{typeof(stop)}(start, oftype(start - start, 1), len)
+    return StepRangeLen{typeof(stop)}(start, start isa Complex ? 1 : oftype(start - start, 1), len)
 end
 
 function range_start_step_length(start, step, len::Integer)

@@ -88,6 +88,10 @@ function findfirst(p::Union{Fix2{typeof(==),<:Integer},Fix2{typeof(isequal),<:In
     return p.x in r ? firstindex(r) + Int(div(p.x - first(r), step(r))) : nothing
 end
 
+function findall(p::Fix2{typeof(in),<:AbstractUnitRange{<:Integer}}, r::AbstractUnitRange{<:Integer})
+    return intersect(r, p.x) .+ (firstindex(r) - first(r))
+end
+
 @noinline throw_empty_range() = throw(ArgumentError("range must be non-empty"))
 
 minimum(r::AbstractRange) = isempty(r) ? throw_empty_range() : min(first(r), last(r))

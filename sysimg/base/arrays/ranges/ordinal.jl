@@ -89,7 +89,7 @@ function steprange_last(start::T, step, stop) where {T}
     ascending == (stop > start) && return last_step_before(start, step, stop)
     start isa BitInteger && return ascending ? start - oneunit(start) : start + oneunit(start)
     start isa Integer && return convert(T, ascending ? start - oneunit(step) : start + oneunit(step))
-    return convert(T, start - step)
+    return stop
 end
 
 function last_step_before(start::T, step, stop) where {T}

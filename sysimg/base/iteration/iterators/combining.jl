@@ -25,14 +25,19 @@ any_done(itrs::Tuple{Any,Vararg}, states::Tuple) =
 cursor_element(cursor) = cursor[1]
 cursor_state(cursor) = cursor[2]
 
-# A cursor for the first element of each iterator, or `nothing` if one is empty.
-first_cursors(::Tuple{}) = ()
+# The next cursor of each iterator, from its state if those are given, or `nothing` if one has ended. An iterator that
+# is known not to be done is advanced after the others, so that it loses no element when one of those ends.
+next_cursors(::Tuple{}, ::Tuple{}) = ()
 
-@inline function first_cursors(itrs::Tuple)
-    head = iterate(itrs[1])
-    head === nothing && return nothing
-    others = first_cursors(tail(itrs))
-    return others === nothing ? nothing : (head, others...)
+@inline function next_cursors(itrs::Tuple, states::Tuple)
+    state = isempty(states) ? () : (states[1],)
+    is_deferred = isdone(itrs[1], state...) !== missing
+    early = is_deferred ? () : iterate(itrs[1], state...)
+    early === nothing && return nothing
+    others = next_cursors(tail(itrs), Base.safe_tail(states))
+    others === nothing && return nothing
+    head = is_deferred ? iterate(itrs[1], state...) : early
+    return head === nothing ? nothing : (head, others...)
 end
 
 struct Zip{Is<:Tuple}
@@ -42,25 +47,18 @@ end
 "`zip(itrs...)`: iterate over tuples of the corresponding elements of several iterators, until the shortest ends."
 zip(itrs...) = Zip(itrs)
 
-next_cursors(::Tuple{}, ::Tuple{}) = ()
-
-@inline function next_cursors(itrs::Tuple, states::Tuple)
-    head = iterate(itrs[1], states[1])
-    head === nothing && return nothing
-    others = next_cursors(tail(itrs), tail(states))
-    return others === nothing ? nothing : (head, others...)
-end
-
 unzip_cursors(::Nothing) = nothing
 @inline unzip_cursors(cursors::Tuple) = (Base.map(cursor_element, cursors), Base.map(cursor_state, cursors))
 
-@inline iterate(z::Zip) = any_done(z.is) ? nothing : unzip_cursors(first_cursors(z.is))
+@inline iterate(z::Zip) = any_done(z.is) ? nothing : unzip_cursors(next_cursors(z.is, ()))
 @inline iterate(z::Zip, states) = any_done(z.is, states) ? nothing : unzip_cursors(next_cursors(z.is, states))
 
-# Two iterators are by far the most common, and need no recursion.
+# Two iterators without state of their own are by far the most common, and need no recursion.
 @inline function iterate(z::Zip{<:Tuple{Any,Any}}, states)
     a, b = z.is
-    (isdone(a, states[1]) === true || isdone(b, states[2]) === true) && return nothing
+    if isdone(a, states[1]) !== missing || isdone(b, states[2]) !== missing
+        return any_done(z.is, states) ? nothing : unzip_cursors(next_cursors(z.is, states))
+    end
     x = iterate(a, states[1])
     x === nothing && return nothing
     y = iterate(b, states[2])
@@ -130,7 +128,7 @@ next_combination(::Tuple{}, ::Tuple{}) = nothing
 end
 
 @inline function iterate(p::ProductIterator)
-    cursors = any_done(p.iterators) ? nothing : first_cursors(p.iterators)
+    cursors = any_done(p.iterators) ? nothing : next_cursors(p.iterators, ())
     return cursors === nothing ? nothing : (Base.map(cursor_element, cursors), cursors)
 end
 

@@ -3,7 +3,7 @@
 "Products, norms and solutions of linear systems."
 module LinearAlgebra
 
-using Base: @propagate_inbounds, OneTo, promote_op, require_one_based_indexing
+using Base: @propagate_inbounds, OneTo, promote_op, result_type, require_one_based_indexing
 import Base: *, /, \, ^, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex, setindex!, parent,
     similar,
     copy, vec, conj, strides, IndexStyle

@@ -75,6 +75,14 @@ for op in (:+, :-), Wrapper in (:Adjoint, :Transpose)
                    b::$Wrapper{<:Any,<:AbstractVector}) = wrapperop(a)($op(a.parent, b.parent))
 end
 
+getindex(A::AdjOrTransAbsVec, ::Colon, columns::Union{Colon,AbstractVector}) = wrapperop(A)(A.parent[columns])
+
+for (Wrapper, flip) in ((:Adjoint, :adjoint), (:Transpose, :transpose))
+    @eval function Base.hcat(row::$Wrapper{<:Any,<:AbstractVector}, others::Union{Number,$Wrapper{<:Any,<:AbstractVector}}...)
+        return $flip(vcat(row.parent, map($flip, others)...))
+    end
+end
+
 function Base.showarg(io::IO, A::AdjOrTrans, toplevel)
     print(io, wrapperop(A), '(')
     Base.showarg(io, A.parent, false)
@@ -83,7 +91,7 @@ function Base.showarg(io::IO, A::AdjOrTrans, toplevel)
     return nothing
 end
 
-function Base.show(io::IO, A::AdjOrTrans)
+function Base.show(io::IO, A::AdjOrTransAbsVec)
     print(io, wrapperop(A), '(')
     show(io, A.parent)
     print(io, ')')

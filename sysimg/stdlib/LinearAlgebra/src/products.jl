@@ -2,11 +2,9 @@
 
 export mul!, kron, kron!
 
-matprod(x, y) = x * y + x * y
-
 function product_eltype(A::AbstractArray, B::AbstractArray)
-    eltype(A) === eltype(B) && eltype(A) <: Union{Int,Float32,Float64} && return eltype(A)
-    return promote_op(matprod, eltype(A), eltype(B))
+    Product = result_type(*, eltype(A), eltype(B))
+    return result_type(+, Product, Product)
 end
 
 function check_inner_dimensions(A::AbstractVecOrMat, B::AbstractVecOrMat)
@@ -91,7 +89,7 @@ kron(a, b, c, others...) = foldl(kron, (a, b, c, others...))
 
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
     dims = ntuple(d -> size(A, d) * size(B, d), Val(max(ndims(A), ndims(B))))
-    return kron!(Array{promote_op(*, eltype(A), eltype(B))}(undef, dims), A, B)
+    return kron!(Array{result_type(*, eltype(A), eltype(B))}(undef, dims), A, B)
 end
 
 function kron!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat)
