@@ -26,6 +26,20 @@ bool fold_branch(Function& function, BlockId b) {
     return true;
 }
 
+// An earlier phi of the block that always has the same value, as an iterator's element and its state often do.
+ValueId find_equal_phi(const Function& function, const Block& block, ValueId phi) {
+    constexpr size_t kMostCompared = 16;
+    for (size_t i = 0; i < kMostCompared && block.instructions[i] != phi; ++i) {
+        const ValueId other = block.instructions[i];
+        bool is_equal = function[other].op == Op::Phi && function[other].type == function[phi].type;
+        for (size_t j = 0; is_equal && j < function[phi].operand_count; ++j) {
+            is_equal = is_same_value(function, function.operand(phi, j), function.operand(other, j));
+        }
+        if (is_equal) return other;
+    }
+    return phi;
+}
+
 }  // namespace
 
 bool fold_constants(Function& function) {
@@ -35,7 +49,8 @@ bool fold_constants(Function& function) {
         for (const ValueId id : function.blocks[b].instructions) {
             for (ValueId& operand : function.operands(id)) operand = resolve(function, operand);
             const bool was_phi = function[id].op == Op::Phi;
-            const ValueId folded = fold(function, id);
+            ValueId folded = fold(function, id);
+            if (folded == id && function[id].op == Op::Phi) folded = find_equal_phi(function, function.blocks[b], id);
             if (folded != id) replace_value(function, id, folded);
             // The phis of enclosing loops came earlier, and may now be trivial too.
             needs_another_round = needs_another_round || (was_phi && function[id].op != Op::Phi);

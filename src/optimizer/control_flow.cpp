@@ -1,4 +1,4 @@
-// Simplifies the graph of blocks: bypasses empty blocks, threads jumps through known conditions, and merges chains.
+// Simplifies the graph of blocks: bypasses empty blocks and merges chains.
 #include "optimizer/folding.h"
 #include "optimizer/passes.h"
 
@@ -61,27 +61,6 @@ bool bypass_if_empty(Function& function, BlockId b) {
     return changed;
 }
 
-// A block that only branches on a phi, as `a && b` gives when it is a value.
-bool thread_jumps(Function& function, BlockId b, std::span<const uint32_t> use_counts) {
-    const Block& block = function.blocks[b];
-    if (block.instructions.size() != 2 || block.successors.size() != 2) return false;
-    const ValueId phi = block.instructions[0];
-    if (function[phi].op != Op::Phi || function.operand(block.instructions[1], 0) != phi || use_counts[phi] != 1) {
-        return false;
-    }
-    for (const BlockId predecessor : block.predecessors) {
-        if (predecessor >= b) return false;
-    }
-    bool changed = false;
-    for (size_t i = block.predecessors.size(); i-- > 0;) {
-        Value known = function.constant(function.operand(phi, i));
-        if (known == nullptr) continue;
-        const BlockId target = block.successors[known == core.true_value ? 0 : 1];
-        changed = (target > b && redirect(function, block.predecessors[i], b, target)) || changed;
-    }
-    return changed;
-}
-
 // Takes over the blocks that only this one leads to.
 bool absorb_successors(Function& function, BlockId b) {
     Block& block = function.blocks[b];
@@ -108,15 +87,9 @@ bool absorb_successors(Function& function, BlockId b) {
 
 bool simplify_control_flow(Function& function) {
     if (function.blocks.size() == 1) return false;
-    SmallVector<uint32_t, 256> use_counts(function.values.size(), 0);
-    for (const Block& block : function.blocks) {
-        for (const ValueId id : block.instructions) {
-            for (const ValueId operand : function.operands(id)) ++use_counts[operand];
-        }
-    }
     bool redirected = false;
     for (auto b = static_cast<BlockId>(function.blocks.size()); b-- > 1;) {
-        redirected = bypass_if_empty(function, b) || thread_jumps(function, b, use_counts) || redirected;
+        redirected = bypass_if_empty(function, b) || redirected;
     }
     if (redirected) sort_blocks(function);
     bool merged = false;

@@ -150,7 +150,8 @@ void optimize(Function& function) {
         bool again = (round > 0 || function.blocks.size() > 1) && JULIET_RUN_PASS(fold_constants);
         again = JULIET_RUN_PASS(replace_immutables) || again;
         JULIET_RUN_PASS(remove_dead_code);
-        again = JULIET_RUN_PASS(simplify_control_flow) || again;
+        again = JULIET_RUN_PASS(thread_jumps) || again;
+        JULIET_RUN_PASS(simplify_control_flow);
         if (!again || round > 1) again = JULIET_RUN_PASS(replace_mutables) || again;
         if (!again) break;
     }

@@ -15,6 +15,8 @@ ssa::Function construct_ssa(const Frame& frame);
 bool fold_constants(ssa::Function& function);
 // Merges straight chains of blocks, and bypasses empty ones.
 bool simplify_control_flow(ssa::Function& function);
+// Sends each edge into a block that branches on a phi of constants straight to its outcome.
+bool thread_jumps(ssa::Function& function);
 // Reads the fields and the types of immutable values that meet in phis from where they were made.
 bool replace_immutables(ssa::Function& function);
 // Turns the fields of mutable objects that do not escape into SSA values.
