@@ -24,7 +24,8 @@ SYSIMG := $(BUILD)/lib/juliet/sysimg
 IMAGE := $(BUILD)/lib/juliet/sys.so
 
 # libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
-RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread
+# AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
+RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -lasmjit -Wl,--wrap=stderr
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) $(shell $(LLVM_CONFIG) --libs --link-shared)
 LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
