@@ -219,10 +219,12 @@ private:
             find(a)->upper = upper;
             return !is_closed(find(a)->lower) || require_subtype(find(a)->lower, upper);
         }
+        if (auto* both = as<UnionType>(a)) return require_subtype(both->a, b) && require_subtype(both->b, b);
         if (is<TypeVar>(a) || is<TypeVar>(b)) return true;
         if (is_closed(a) && !is_subtype(a, close(b, 0))) return false;
         // A named type has values, and they are all in `b`.
-        return !is<DataType>(a) || as_tuple_type(a) != nullptr || meet(a, b) != core.bottom;
+        const auto* named = as<DataType>(unwrap_union_all(a));
+        return named == nullptr || named->name == core.tuple_name || meet(a, b) != core.bottom;
     }
 
     // An upper bound that is as tight as both. Unknowns in bounds stand for whole types, so they do not meet.
@@ -273,7 +275,7 @@ private:
         }
         if (is_closed(b)) std::swap(a, b);
         if (is_closed(a)) return is_subtype(type_type_of(a), close(type_type_of(b), 0)) ? a : nullptr;
-        return a;
+        return require_subtype(a, b) && require_subtype(b, a) ? a : nullptr;
     }
 
     Value unify_parameters(DataType* a, DataType* b) {
@@ -300,7 +302,7 @@ private:
             const bool counts_agree = x.fixed.size() == y.fixed.size() && x.count() != nullptr && y.count() != nullptr;
             return counts_agree && unify(x.count(), y.count()) == nullptr ? nullptr : a;
         }
-        if (!require_length(y, x.fixed.size())) return nullptr;
+        if ((y.tail != nullptr && y.count() == nullptr) || !require_length(y, x.fixed.size())) return nullptr;
         for (size_t i = 0; i < x.fixed.size(); ++i) {
             if (unify(x.fixed[i], y.element(i)) == nullptr) return nullptr;
         }
@@ -350,6 +352,10 @@ private:
         if (is_closed(upper) && is_closed(other) && is_subtype(upper, other)) return var;
         if (upper == core.any_type && partner != nullptr && partner->upper == core.any_type) return var;
         Value result = resolve(meet(upper, other));
+        if (find(var)->is_diagonal && upper == core.any_type &&
+            type_parameter_of(unwrap_union_all(result)) != nullptr) {
+            find(var)->upper = core.type_name->wrapper;  // it is some kind
+        }
         // The variable contains a value of this concrete type, and so all of them.
         if (is_concrete(result) && !is_kind(result) && as_tuple_type(result) == nullptr && !find(var)->is_diagonal) {
             if (!require_subtype(result, var)) return core.bottom;
@@ -365,7 +371,7 @@ private:
         if (narrowed == core.bottom || !is_type_or_var(narrowed) || depends_on(narrowed, var)) return narrowed;
         if (mentions_type_type(resolve(narrowed))) return narrowed;
         find(var)->upper = narrowed;
-        if (merges) find(other)->value = var;
+        if (merges && !depends_on(narrowed, static_cast<TypeVar*>(other))) find(other)->value = var;
         return var;
     }
 

@@ -65,7 +65,6 @@ bool tuple_beats(Part a, Part b, bool invariant) {
     const TupleShape y(static_cast<DataType*>(b.type));
     const size_t x_length = x.fixed.size() + (x.tail != nullptr ? 1 : 0);
     const size_t y_length = y.fixed.size() + (y.tail != nullptr ? 1 : 0);
-    if (x_length == 0) return false;
     bool some_better = false;
     bool x_repeats = false;
     bool y_repeats = false;
@@ -79,27 +78,32 @@ bool tuple_beats(Part a, Part b, bool invariant) {
         if (beats(p, q, invariant)) {
             some_better = true;
         } else if (!is_within(p, q)) {
-            // An argument that is spelt out may be wider than the other's `Vararg`, once an earlier one has won.
-            return some_better && i >= y.fixed.size() && x.tail == nullptr;
+            // Once an argument has won, a repeated one that is merely unrelated does not count against it.
+            const bool is_repeated = i >= x.fixed.size() || i >= y.fixed.size();
+            return some_better && is_repeated && x.tail != nullptr && y.tail != nullptr && !beats(q, p, invariant);
+        } else if (beats(q, p, invariant)) {
+            return false;
         }
     }
     if (some_better) return true;
-    if (x.tail == nullptr && y.tail != nullptr) return true;
+    if (x.tail == nullptr && y.tail != nullptr) return x_repeats || !y_repeats;
     if (x.tail != nullptr && y.tail == nullptr) return false;
     if (x.tail != nullptr && x_length != y_length) return x_length > y_length;
-    if (x.count() != nullptr && y.count() == nullptr && a.with(x.count()).uses() > 1) return true;
     return x_repeats && !y_repeats;
+}
+
+bool has_equal_pair(Values parameters) {
+    for (size_t i = 1; i < parameters.size(); ++i) {
+        if (std::ranges::any_of(parameters.first(i), [&](Value p) { return types_egal(p, parameters[i]); }))
+            return true;
+    }
+    return false;
 }
 
 bool parameters_beat(Part a, Part b) {
     const Values xs = static_cast<DataType*>(a.type)->parameters->values();
     const Values ys = static_cast<DataType*>(b.type)->parameters->values();
-    int wins = 0;
-    int losses = 0;
-    int ties_won = 0;
-    int ties_lost = 0;
-    bool x_repeats = false;
-    bool y_repeats = false;
+    int lead = 0;  // a value, such as a rank, counts double
     for (size_t i = 0; i < xs.size(); ++i) {
         const Part p = a.with(xs[i]);
         const Part q = b.with(ys[i]);
@@ -107,21 +111,15 @@ bool parameters_beat(Part a, Part b) {
         const bool q_open = has_free_type_vars(q.type);
         if (!p_open && !q_open && !types_equal(p.type, q.type)) return false;
         if (beats(p, q, true) && (is<TypeVar>(p.type) || !p_open || q_open)) {
-            ++wins;
+            lead += is_type_or_var(p.type) ? 1 : 2;
         } else if (beats(q, p, true) && (is<TypeVar>(q.type) || !q_open || p_open)) {
-            ++losses;
-        } else if (is_same(p, q)) {
-            ties_won += !p_open && q_open ? 1 : 0;
-            ties_lost += p_open && !q_open ? 1 : 0;
-        }
-        if (is<TypeVar>(p.type) && is<TypeVar>(q.type)) {
-            x_repeats = x_repeats || (p.uses() > 1 && q.uses() <= 1);
-            y_repeats = y_repeats || (q.uses() > 1 && p.uses() <= 1);
+            lead -= is_type_or_var(q.type) ? 1 : 2;
+        } else if (p_open != q_open && is_same(p, q)) {
+            lead += q_open ? 1 : -1;
         }
     }
-    if (wins + ties_won > 0 && losses + ties_lost == 0) return true;
-    if (losses + ties_lost > 0) return wins > 0 && losses == 0;
-    return x_repeats && !y_repeats;
+    const int pairing = static_cast<int>(has_equal_pair(xs)) - static_cast<int>(has_equal_pair(ys));
+    return lead >= 0 && pairing >= 0 && lead + pairing > 0;
 }
 
 bool named_beats(Part a, Part b, bool invariant) {
@@ -147,13 +145,13 @@ bool variable_beats(Part a, Part b, bool invariant) {
         const Part y_upper = b.with(y->upper);
         const Part x_lower = a.with(x->lower);
         const Part y_lower = b.with(y->lower);
-        return (beats(x_upper, y_upper, false) && !beats(x_lower, y_lower, false)) ||
-               (beats(y_lower, x_lower, false) && !beats(y_upper, x_upper, false));
+        if (beats(x_upper, y_upper, false)) return true;
+        return invariant && beats(y_lower, x_lower, false) && !beats(y_upper, x_upper, false);
     }
     if (x != nullptr) {
         if (!is_type(b.type)) return false;
-        if (!invariant) return beats(a.with(x->upper), b, false);
         if (x->upper == core.bottom) return true;
+        if (!invariant) return beats(a.with(x->upper), b, false) || (b.type == core.any_type && a.uses() > 1);
         if (!has_free_type_vars(b.type)) return false;
         return is_same(a.with(x->upper), b) ? a.uses() > 1 : beats(a.with(x->upper), b, false);
     }
@@ -179,7 +177,6 @@ bool beats(Part a, Part b, bool invariant) {
     }
     if (auto* both = as<UnionType>(a.type)) {
         if (is_within(b, a)) return false;
-        if (is_within(a, b)) return true;
         return (beats(a.with(both->a), b, invariant) || beats(a.with(both->b), b, invariant)) &&
                !(is<UnionType>(b.type) ? beats(b.with(static_cast<UnionType*>(b.type)->a), a, invariant) ||
                                              beats(b.with(static_cast<UnionType*>(b.type)->b), a, invariant)
@@ -187,17 +184,42 @@ bool beats(Part a, Part b, bool invariant) {
     }
     if (is<TypeVar>(a.type) || is<TypeVar>(b.type)) return variable_beats(a, b, invariant);
     if (auto* both = as<UnionType>(b.type)) {
-        if (is_within(a, b)) return true;
         return beats(a, b.with(both->a), invariant) || beats(a, b.with(both->b), invariant);
     }
     return is<DataType>(a.type) && is<DataType>(b.type) && named_beats(a, b, invariant);
+}
+
+// An argument `Type{Union{}}` overlaps every `Type{<:T}`, so it settles the order: the earliest one wins.
+int compare_bottom_arguments(const TupleShape& a, const TupleShape& b) {
+    for (size_t i = 0; i < std::max(a.fixed.size(), b.fixed.size()); ++i) {
+        const bool in_a = a.element(i) == core.bottom_type;
+        if (in_a != (b.element(i) == core.bottom_type)) return in_a ? 1 : -1;
+    }
+    return 0;
+}
+
+// If the number of arguments is a variable that others use too, the signature for as many as `other` takes.
+Value with_length_of(Value signature, const TupleShape& shape, const TupleShape& other) {
+    if (shape.count() == nullptr || other.tail != nullptr || other.fixed.size() <= shape.fixed.size()) return signature;
+    Value count = shape.count();
+    if (count_uses(unwrap_union_all(signature), count) < 2) return signature;
+    Value length = box_int(static_cast<int64_t>(other.fixed.size() - shape.fixed.size()));
+    Value body = substitute(unwrap_union_all(signature), {&count, 1}, {&length, 1}, OnInvalid::ReturnNull);
+    return body != nullptr ? rewrap_union_all(body, signature) : signature;
 }
 
 }  // namespace
 
 bool is_more_specific(Value signature, Value other) {
     if (is_subtype(other, signature)) return false;
-    return is_subtype(signature, other) || beats({signature}, {other}, false);
+    if (is_subtype(signature, other)) return true;
+    const DataType* a = as_tuple_type(unwrap_union_all(signature));
+    const DataType* b = as_tuple_type(unwrap_union_all(other));
+    if (a == nullptr || b == nullptr) return beats({signature}, {other}, false);
+    const TupleShape x(a);
+    const TupleShape y(b);
+    if (const int order = compare_bottom_arguments(x, y)) return order > 0;
+    return beats({with_length_of(signature, x, y)}, {with_length_of(other, y, x)}, false);
 }
 
 }  // namespace juliet

@@ -58,6 +58,7 @@ bool precedes(Value a, Value b) {
 bool is_covered_by(Value member, Value other) {
     if (member == other || other == core.any_type) return true;
     if (is_concrete(member) && is_concrete(other)) return false;
+    if (is<TypeVar>(other)) return false;  // absorbing a member could make the variable diagonal
     // What a variable will stand for may be of another kind than the type that mentions it.
     if (is_kind(other) && type_parameter_of(member) != nullptr && has_free_type_vars(member)) return false;
     return is_subtype(member, other);

@@ -68,6 +68,9 @@ supertype(T::UnionAll) = (@_meta foldable; UnionAll(T.var, supertype(T.body)))
 "`typeintersect(A, B)` is a type that holds every value that is in both `A` and `B`."
 typeintersect(@nospecialize(a), @nospecialize(b)) = Core._typeintersect(a, b)
 
+"Whether a method with the signature `a` is preferred to one with `b` where both apply."
+morespecific(@nospecialize(a::Type), @nospecialize(b::Type)) = ccall(:juliet_more_specific, Bool, (Any, Any), a, b)
+
 "`isabstracttype(T)` says whether `T` was declared with `abstract type`."
 @assume_effects :foldable function isabstracttype(@nospecialize(type))
     body = unwrap_unionall(type)
