@@ -159,3 +159,8 @@ end
 macro goto(name::Symbol)
     return esc(Expr(:symbolicgoto, name))
 end
+
+"`Base.@locals` is a dictionary of the local variables that have values here."
+macro locals()
+    return Expr(:locals)
+end

@@ -33,7 +33,7 @@ a, b..., c = "hello"
 println((a, b, c))
 (; re, im) = 1 + 2Base.im
 println((re, im))
-swap((x, y), (; p) = (p = x,)) = (y, x, p)
+swap((x, y), (; p) = (p = 9,)) = (y, x, p)
 println(swap((1, 2)), swap((1, 2), (p = 0,)))
 
 function nested_loops()

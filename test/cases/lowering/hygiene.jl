@@ -9,7 +9,7 @@ macro keywords(value)
     end
 end
 macro shadow()
-    :(let a = secret, b = a; [(b, i) for i in 1:2 if i > 1] end)
+    :(let a = secret; b = a; [(b, i) for i in 1:2 if i > 1] end)
 end
 macro jump()
     :(n = 0; @label top; (n += 1) < 3 && @goto top; n)
