@@ -35,12 +35,12 @@ public:
 };
 
 struct ObjectOptions {
-    std::string cpu;     // empty for this machine's
-    std::string triple;  // empty for this machine's
+    std::string cpu{};     // empty for this machine's
+    std::string triple{};  // empty for this machine's
     // Without a table, the linker resolves all symbols by name. With one, the address of a symbol whose entry in
     // `table_indices` is not `kNone` is read from that index of the array to which the variable `table` points.
-    std::string table;
-    std::vector<uint32_t> table_indices;
+    std::string table{};
+    std::vector<uint32_t> table_indices{};
 };
 
 class OptimizingBackend : public Backend {

@@ -106,8 +106,8 @@ ValueId Builder::binary_with(Op op, ValueId left, int64_t right, uint16_t flags)
     return binary(op, left, constant(type_of(left), right), flags);
 }
 
-ValueId Builder::multiply_add(ValueId left, ValueId right, ValueId addend) {
-    return append({.op = Op::FMulAdd, .type = type_of(left), .a = left, .b = right, .c = addend});
+ValueId Builder::multiply_add(ValueId left, ValueId right, ValueId addend, uint16_t flags) {
+    return append({.op = Op::FMulAdd, .type = type_of(left), .flags = flags, .a = left, .b = right, .c = addend});
 }
 
 ValueId Builder::select(ValueId condition, ValueId if_true, ValueId if_false) {

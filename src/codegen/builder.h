@@ -33,6 +33,7 @@ public:
     BlockId new_block(bool is_cold = false);  // also cold if the current one is
     void begin(BlockId block);                // the current block, if it is still open, jumps there
     [[nodiscard]] bool is_open() const { return is_open_; }
+    [[nodiscard]] bool is_cold() const { return function_.blocks[current_].is_cold; }
     void jump(BlockId target);
     void branch(ValueId condition, BlockId if_true, BlockId if_false);
     void return_value(ValueId value = kNone);
@@ -49,7 +50,7 @@ public:
     ValueId unary(Op op, ValueId operand, uint16_t flags = 0);
     ValueId binary(Op op, ValueId left, ValueId right, uint16_t flags = 0);  // comparisons too
     ValueId binary_with(Op op, ValueId left, int64_t right, uint16_t flags = 0);
-    ValueId multiply_add(ValueId left, ValueId right, ValueId addend);
+    ValueId multiply_add(ValueId left, ValueId right, ValueId addend, uint16_t flags = 0);
     ValueId negation(ValueId condition) { return binary_with(Op::Xor, condition, 1); }
     ValueId select(ValueId condition, ValueId if_true, ValueId if_false);
     ValueId convert(Op op, Type type, ValueId operand);  // nothing if the operand has that type

@@ -131,18 +131,15 @@ constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
 
 // A backend that keeps memory accesses in order, on a processor that does, may ignore all of these.
 enum Flag : uint16_t {
-    kFastMath = 1,         // float operations: anything goes
-    kReassociate = 2,      // float operations: may be reordered and fused
-    kInBounds = 4,         // `Offset`: stays inside its object
-    kUnaligned = 8,        // accesses are otherwise aligned to their size, up to 8 bytes
-    kAtomic = 16,          // a load acquires and a store releases
-    kVolatile = 32,        // the access happens exactly as written, but orders nothing
-    kInvariant = 64,       // `Load`: the memory never changes
-    kNonNull = 128,        // `Load`, `Call`: of an address
-    kTruthValue = 256,     // `Load`: gives 0 or 1
-    kLength = 512,         // `Load`: gives an integer that is not negative
-    kDerived = 1024,       // `Load`, `Store`: the address is derived from one that alone may keep an object alive
-    kNoSignedWrap = 2048,  // `Add`, `Sub`, `Mul`
+    kFastMath = 1,     // float operations: anything goes
+    kReassociate = 2,  // float operations: may be reordered and fused
+    kInBounds = 4,     // `Offset`: stays inside its object
+    kUnaligned = 8,    // accesses are otherwise aligned to their size, up to 8 bytes
+    kAtomic = 16,      // a load acquires and a store releases
+    kVolatile = 32,    // the access happens exactly as written, but orders nothing
+    kInvariant = 64,   // `Load`: the memory never changes
+    kNonNull = 128,    // `Load`, `Call`: of an address
+    kLength = 256,     // `Load`: gives an integer that is not negative
 };
 
 struct Instruction {
@@ -199,13 +196,13 @@ struct FrameSlot {
 struct Function {
     SymbolId symbol = kNone;
     Type result = Type::Void;
-    std::vector<Parameter> parameters;
-    std::vector<Instruction> instructions;
-    std::vector<Block> blocks;
-    std::vector<Type> variables;
-    std::vector<FrameSlot> slots;
-    std::vector<Call> calls;
-    std::vector<ValueId> arguments;
+    std::vector<Parameter> parameters{};
+    std::vector<Instruction> instructions{};
+    std::vector<Block> blocks{};
+    std::vector<Type> variables{};
+    std::vector<FrameSlot> slots{};
+    std::vector<Call> calls{};
+    std::vector<ValueId> arguments{};
     // If set, a function of the module that takes this function's first parameter. A backend that leaves out
     // `kLoopPoll` calls must call it in each loop that it cannot prove to be short.
     SymbolId loop_poll = kNone;
@@ -223,7 +220,7 @@ enum class SymbolKind : uint8_t {
     Data,      // from elsewhere
 };
 
-// Within a process or an image, a name always stands for the same address, and two `Data` names never do.
+// Names are unique within a module, and two `Data` symbols never have the same address.
 struct Symbol {
     std::string name;
     SymbolKind kind;

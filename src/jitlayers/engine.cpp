@@ -1,17 +1,86 @@
+// The way out of the interpreter: a function that has been called often enough is compiled, and so is the rest of one
+// whose loops have run long enough. `tiers.cpp` takes over from there.
 #include "jitlayers/engine.h"
 
 #include "interpreter/interpreter.h"
 #include "interpreter/top_level.h"
+#include "jitlayers/code_map.h"
+#include "jitlayers/job.h"
+#include "jitlayers/plugin_loader.h"
+#include "jitlayers/tiers.h"
+#include "optimizer/compile.h"
 
 namespace juliet {
+namespace {
+
+using jit::CompilingScope;
+
+constexpr uint32_t kWarmthBeforeCompiling = 300;
+constexpr uint32_t kBackEdgesBeforeCompiling = 1000;
+
+uint32_t warmth_to_compile = kWarmthBeforeCompiling;
+
+bool is_compiling(const TaskState* task) { return CompilingScope::is_active(task) || is_inferring(task); }
+
+Value return_constant(TaskState* /*task*/, const Value* /*arguments*/, uint32_t /*count*/, CodeInstance* code) {
+    return constant_result(code);
+}
+
+// Null if the instance has to be interpreted.
+CodeInstance* compile(TaskState* task, MethodInstance* instance) {
+    const CompilingScope scope;
+    CodeInstance* code = infer_instance(instance, task->world);
+    if (code == nullptr) return nullptr;
+    if (constant_result(code) != nullptr) {
+        jit::entry_slot_of(code).boxed.store(return_constant, std::memory_order_release);
+    } else {
+        jit::ensure_compiled(code);
+    }
+    return code;
+}
+
+Value enter(TaskState* task, CodeInstance* code, Values call) {
+    const BoxedEntry entry = entry_slots[code->entry].boxed.load(std::memory_order_acquire);
+    return entry(task, call.data(), static_cast<uint32_t>(call.size()), code);
+}
+
+Value run_or_compile(TaskState* task, MethodInstance* instance, Values call) {
+    const bool is_due = ++instance->warmth > warmth_to_compile || jit::is_measuring();
+    if (is_due && instance->method != nullptr && !is_compiling(task)) {
+        instance->warmth = 0;  // if this code becomes invalid, the next has to be earned again
+        if (CodeInstance* code = compile(task, instance)) return enter(task, code, call);
+    }
+    return interpret(task, instance, call);
+}
+
+LoopOutcome replace_frame(TaskState* task, LiveFrame frame, uint32_t header) {
+    if (is_compiling(task)) return {nullptr, header};
+    const LoopContinuation rest = continue_loop(frame, header);
+    CodeInstance* code = rest.instance != nullptr ? compile(task, rest.instance) : nullptr;
+    if (code == nullptr) return {nullptr, header};
+    return finish_loop(frame, enter(task, code, rest.call));
+}
+
+}  // namespace
 
 void install_engine() {
     engine.run = interpret;
     engine.evaluate = evaluate;
     engine.lower_generated = lower_generated;
-    engine.return_type = [](Value, World) -> Value { return core.any_type; };
+    engine.return_type = infer_return_type;
+    engine.is_generated_code = jit::is_generated_code;
+    engine.describe_address = jit::describe_address;
 }
 
-void start_compiling(const EngineOptions&) {}
+void start_compiling(const EngineOptions& options) {
+    if (options.trace_compile != nullptr) jit::trace_compilation(options.trace_compile);
+    jit::set_plugin_cpu(options.cpu_target);
+    if (!jit::choose_tiers(options.tier)) return;
+    const bool is_forced = options.tier != TierChoice::Automatic;
+    warmth_to_compile = is_forced ? 0 : kWarmthBeforeCompiling;
+    hot_loop_interval = is_forced ? 1 : kBackEdgesBeforeCompiling;
+    enter_hot_loop = replace_frame;
+    engine.run = run_or_compile;
+}
 
 }  // namespace juliet

@@ -101,12 +101,55 @@ macro elapsed(expression)
     return :($(difference_expression(time_ns, expression)) / 1e9)
 end
 
+measured_bytes() = ccall(:juliet_measured_bytes, Int, ())
+measured_objects() = ccall(:juliet_measured_objects, Int, ())
+
+@noinline function difference_in_call(counter::C, f::F, arguments::Vararg{Any,N}) where {C,F,N}
+    before = counter()
+    Core.donotdelete(f(arguments...))
+    return counter() - before
+end
+
+# The interpreter boxes every value, so while this runs each function is compiled before its first call.
+function measure_call(counter::C, f::F, arguments::Vararg{Any,N}) where {C,F,N}
+    ccall(:juliet_set_measuring, Cvoid, (Bool,), true)
+    try
+        return difference_in_call(counter, f, arguments...)
+    finally
+        ccall(:juliet_set_measuring, Cvoid, (Bool,), false)
+    end
+end
+
+# Whether an expression means the same inside a closure.
+is_self_contained(@nospecialize(atom)) = true
+function is_self_contained(expression::Expr)
+    head = expression.head
+    head in (:return, :break, :continue, :function, :global, :local, :const, :struct, :using, :import) && return false
+    if endswith(String(head), '=') && !startswith(String(head), '.')
+        Meta.isexpr(expression.args[1], (:ref, :.)) || return false
+    end
+    return all(is_self_contained, head === :for || head === :generator ? loop_parts(expression) : expression.args)
+end
+
+# The parts of a loop or generator, without the assignments to its own variables.
+loop_parts(loop::Expr) = Any[Meta.isexpr(part, :(=)) ? part.args[2] : part for part in loop.args]
+
+is_plain_operand(operand) = !(operand isa Expr) && !(operand isa Symbol && Meta.isoperator(operand) && startswith(String(operand), '.'))
+
+function measuring_expression(counter::Function, expression)
+    if Meta.isexpr(expression, :call) && all(is_plain_operand, expression.args)
+        return Expr(:call, measure_call, counter, map(esc, expression.args)...)
+    end
+    is_self_contained(expression) || return difference_expression(counter, expression)
+    return :(measure_call($counter, () -> $(esc(expression))))
+end
+
 "`@allocated ex`: the bytes that evaluating `ex` allocates."
 macro allocated(expression)
-    return difference_expression(gc_bytes, expression)
+    return measuring_expression(measured_bytes, expression)
 end
 
 "`@allocations ex`: the number of objects that evaluating `ex` allocates."
 macro allocations(expression)
-    return difference_expression(gc_alloc_count ∘ gc_num, expression)
+    return measuring_expression(measured_objects, expression)
 end

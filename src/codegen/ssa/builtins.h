@@ -1,0 +1,27 @@
+// Calls of builtins whose arguments say enough for inline code. Each gives nothing, and writes nothing that has an
+// effect, where the runtime's function has to do the work. That function also reports every failed check.
+#pragma once
+
+#include "codegen/ssa/emitter.h"
+
+namespace juliet::codegen {
+
+struct BuiltinCall {
+    BuiltinId id;
+    Data arguments;
+    Value result_type;
+    bool may_throw = true;
+    bool on_stack = false;
+    bool may_reassociate = false;
+};
+
+Datum lower_builtin(Emitter& emitter, const BuiltinCall& call);  // inline or not
+
+std::optional<Datum> lower_intrinsic(Emitter& emitter, const BuiltinCall& call);
+std::optional<Datum> lower_memory_builtin(Emitter& emitter, const BuiltinCall& call);
+std::optional<Datum> lower_foreign_call(Emitter& emitter, const BuiltinCall& call);
+
+// Unless `condition` holds, lets the runtime's function throw its error.
+void check(Emitter& emitter, ValueId condition, const BuiltinCall& call);
+
+}  // namespace juliet::codegen

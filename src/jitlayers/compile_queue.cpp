@@ -1,0 +1,124 @@
+#include "jitlayers/compile_queue.h"
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <optional>
+#include <utility>
+
+#include "jitlayers/plugin_loader.h"
+
+namespace juliet::jit {
+namespace {
+
+constexpr size_t kStackBytes = size_t{16} << 20;
+
+using Outcome = std::optional<std::string>;
+
+class CompileQueue {
+public:
+    static CompileQueue& instance() {
+        static auto* const queue = new CompileQueue;
+        return *queue;
+    }
+
+    // `outcome`, if not null, is waited for, so its job goes first.
+    void submit(Job job, Outcome* outcome) {
+        std::unique_lock lock(mutex_);
+        if (!has_thread_ && !(has_thread_ = start_thread())) {
+            if (outcome != nullptr) *outcome = "cannot start the compiler's thread";
+            return;
+        }
+        requests_.insert(outcome != nullptr ? requests_.begin() : requests_.end(), {std::move(job), outcome});
+        changed_.notify_all();
+        if (outcome != nullptr) changed_.wait(lock, [&] { return outcome->has_value(); });
+    }
+
+private:
+    struct Request {
+        Job job;
+        Outcome* outcome;
+    };
+
+    static bool start_thread() {
+        pthread_attr_t attributes;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstacksize(&attributes, kStackBytes);
+        pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+        sigset_t all_signals;
+        sigfillset(&all_signals);
+        pthread_attr_setsigmask_np(&attributes, &all_signals);
+        pthread_t thread{};
+        const int status = pthread_create(&thread, &attributes, [](void*) -> void* { instance().serve(); }, nullptr);
+        pthread_attr_destroy(&attributes);
+        return status == 0;
+    }
+
+    // `juliet` itself ends without running destructors. A host that calls `exit` runs LLVM's, so there the job at hand
+    // must end first.
+    static void stop_before_destructors() {
+        CompileQueue& queue = instance();
+        std::unique_lock lock(queue.mutex_);
+        queue.is_stopped_ = true;
+        queue.changed_.wait(lock, [&] { return !queue.is_busy_; });
+    }
+
+    [[noreturn]] void serve() {
+        pthread_setname_np(pthread_self(), "juliet-llvm");
+        std::unique_lock lock(mutex_);
+        for (;;) {
+            changed_.wait(lock, [&] { return !requests_.empty() && (!is_stopped_ || requests_.front().outcome); });
+            Request request = std::move(requests_.front());
+            requests_.pop_front();
+            is_busy_ = true;
+            lock.unlock();
+            std::string error = run(request.job);
+            lock.lock();
+            is_busy_ = false;
+            if (request.outcome != nullptr) {
+                *request.outcome = std::move(error);
+            } else if (!error.empty() && !std::exchange(has_warned_, true)) {
+                std::fprintf(stderr, "WARNING: hot code stays unoptimised: %s\n", error.c_str());
+            }
+            changed_.notify_all();
+        }
+    }
+
+    // Exit handlers run last to first, and LLVM registers destructors both as it loads and during its first job.
+    std::string run(Job& job) {
+        const bool is_first = !std::exchange(has_run_, true);
+        const auto guard_exit = [&] { return is_first && std::atexit(stop_before_destructors) == 0; };
+        guard_exit();
+        machine::Backend* backend = optimizing_backend();
+        guard_exit();
+        std::string error = backend != nullptr ? job.run(*backend, "llvm") : plugin_error();
+        guard_exit();
+        return error;
+    }
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<Request> requests_;
+    bool has_thread_ = false;
+    bool has_run_ = false;
+    bool has_warned_ = false;
+    bool is_busy_ = false;
+    bool is_stopped_ = false;
+};
+
+}  // namespace
+
+void optimize_later(Job job) { CompileQueue::instance().submit(std::move(job), nullptr); }
+
+std::string optimize_now(Job job) {
+    Outcome outcome;
+    const gc::BlockingRegion waiting;
+    CompileQueue::instance().submit(std::move(job), &outcome);
+    return outcome.value_or("");
+}
+
+}  // namespace juliet::jit

@@ -1,0 +1,163 @@
+// Baseline code counts its calls and back edges. When a function is hot, it goes to the background thread with those
+// of its callees that are warm. When one frame stays in its loops, the rest of that frame goes there too.
+#include "jitlayers/tiers.h"
+
+#include "jitlayers/compile_queue.h"
+#include "jitlayers/plugin_loader.h"
+#include "runtime/native.h"
+#include "support/fatal.h"
+
+namespace juliet::jit {
+namespace {
+
+using codegen::Linkage;
+
+constexpr uint32_t kLoopReportsBeforeOptimizing = 128;  // of all frames of a function together
+constexpr int64_t kBackEdgesBeforeContinuing = 256 * codegen::kBackEdgesPerReport;  // of one frame
+constexpr uint32_t kMissesBeforeAnotherContinuation = 64;
+constexpr size_t kMostFunctionsInModule = 16;
+constexpr size_t kMostInstructionsToOptimize = 100000;
+constexpr size_t kStackForCompiling = size_t{32} << 10;
+
+TierChoice tier_choice = TierChoice::Automatic;
+thread_local const TaskState* compiling_task = nullptr;
+
+machine::Backend* baseline_backend() { return nullptr; }
+
+bool starts_optimized() {
+    return is_plugin_installed() && (tier_choice == TierChoice::Llvm || baseline_backend() == nullptr);
+}
+
+Linkage linkage_outside(const Profile& callee) {
+    return callee.stage == Stage::Final ? Linkage::Direct : Linkage::ThroughSlot;
+}
+
+class BaselinePolicy final : public codegen::Policy {
+public:
+    BaselinePolicy() {
+        is_optimizing = false;
+        counts_warmth = tier_choice == TierChoice::Automatic && is_plugin_installed();
+    }
+
+    Linkage linkage_of(CodeInstance* callee, bool /*is_cold*/) override { return linkage_outside(profile_of(callee)); }
+};
+
+class OptimizingPolicy final : public codegen::Policy {
+public:
+    Linkage linkage_of(CodeInstance* callee, bool is_cold) override {
+        Profile& profile = profile_of(callee);
+        if (is_cold || included_ == kMostFunctionsInModule || !claim(profile)) return linkage_outside(profile);
+        ++included_;
+        return Linkage::Included;
+    }
+
+private:
+    static bool claim(Profile& profile) {
+        if (starts_optimized()) return profile.stage == Stage::Uncompiled;
+        const bool is_warm = profile.calls_left < kCallsBeforeOptimizing - kCallsBeforeOptimizing / 16 ||
+                             profile.loop_reports > kLoopReportsBeforeOptimizing / 16;
+        Stage expected = Stage::Baseline;
+        return is_warm && profile.stage.compare_exchange_strong(expected, Stage::Queued);
+    }
+
+    size_t included_ = 1;
+};
+
+// Counting code may run with any amount of stack left, and goes on as it is where there is too little.
+bool can_compile_here() {
+    const TaskState* task = current_task();
+    const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    return here > task->stack.overflow_limit + 4 * kStackForCompiling && task->locks_held == 0;
+}
+
+void optimize_function(Profile& profile) {
+    Stage expected = Stage::Baseline;
+    if (!profile.stage.compare_exchange_strong(expected, Stage::Queued)) return;
+    const CompilingScope scope;
+    const double started = now();
+    OptimizingPolicy policy;
+    Job job(codegen::lower_module({&profile.code, 1}, policy), Stage::Final, started);
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
+}
+
+void optimize_continuation(Profile& profile, uint32_t header) {
+    auto* continuation = new Continuation{.header = header, .older = profile.continuations};
+    if (!profile.continuations.compare_exchange_strong(continuation->older, continuation)) {
+        delete continuation;
+        return;
+    }
+    profile.missed_continuations = 0;
+    const CompilingScope scope;
+    const double started = now();
+    OptimizingPolicy policy;
+    Job job(codegen::lower_continuation(profile.code, header, policy), Stage::Final, started, continuation);
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
+}
+
+}  // namespace
+
+CompilingScope::CompilingScope() : was_active_(is_active(current_task())) { compiling_task = current_task(); }
+
+CompilingScope::~CompilingScope() {
+    if (!was_active_) compiling_task = nullptr;
+}
+
+bool CompilingScope::is_active(const TaskState* task) { return compiling_task == task; }
+
+bool choose_tiers(TierChoice choice) {
+    tier_choice = choice;
+    return choice == TierChoice::Llvm ? is_plugin_installed() : choice != TierChoice::Interpret && baseline_backend() != nullptr;
+}
+
+EntrySlot& ensure_compiled(CodeInstance* code) {
+    EntrySlot& slot = entry_slot_of(code);
+    if (slot.specialized.load(std::memory_order_acquire) != nullptr && slot.boxed.load() != nullptr) return slot;
+    poll(current_task(), false, kStackForCompiling);
+    const CompilingScope scope;
+    const double started = now();
+    std::string error;
+    if (starts_optimized()) {
+        OptimizingPolicy policy;
+        error = optimize_now(Job(codegen::lower_module({&code, 1}, policy), Stage::Final, started));
+    } else {
+        BaselinePolicy policy;
+        error = Job(codegen::lower_module({&code, 1}, policy), Stage::Baseline, started)
+                    .run(*baseline_backend(), "baseline");
+    }
+    if (!error.empty()) throw_error("cannot compile " + describe(code->instance->signature) + ": " + error);
+    return slot;
+}
+
+JULIET_NATIVE(void*, juliet_compile_callee, (CodeInstance * code)) {
+    return ensure_compiled(code).specialized.load(std::memory_order_acquire);
+}
+
+JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
+    if (!can_compile_here()) return;
+    profile->calls_left = INT32_MAX;
+    optimize_function(*profile);
+}
+
+// Gives the code in which the calling frame should go on, or null. `back_edges` are those of that frame.
+JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64_t back_edges)) {
+    Continuation* newest = profile->continuations;
+    for (Continuation* each = newest; each != nullptr; each = each->older) {
+        if (each->header == header) return each->entry.load(std::memory_order_acquire);
+    }
+    if (!can_compile_here()) return nullptr;
+    const uint32_t reports = ++profile->loop_reports;
+    if (back_edges >= kBackEdgesBeforeContinuing) {
+        // A frame that keeps reporting from elsewhere has left the loop that the last continuation was made for.
+        if (newest == nullptr ||
+            (newest->entry != nullptr && ++profile->missed_continuations > kMissesBeforeAnotherContinuation)) {
+            optimize_continuation(*profile, static_cast<uint32_t>(header));
+        }
+    }
+    // A function that has run only once may never be called again.
+    if (reports >= kLoopReportsBeforeOptimizing && profile->calls_left < kCallsBeforeOptimizing - 1) {
+        optimize_function(*profile);
+    }
+    return nullptr;
+}
+
+}  // namespace juliet::jit

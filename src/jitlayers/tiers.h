@@ -1,0 +1,31 @@
+// Giving code instances machine code: their first, and better code once they are hot.
+#pragma once
+
+#include "jitlayers/engine.h"
+#include "jitlayers/measurement.h"
+#include "runtime/method.h"
+
+namespace juliet::jit {
+
+// Says whether there is a backend for that choice.
+bool choose_tiers(TierChoice choice);
+
+// Fills the entry slot of `code`, unless it is filled. May run Julia code.
+EntrySlot& ensure_compiled(CodeInstance* code);
+
+// While one exists, what the compiler itself calls on this task is interpreted.
+class CompilingScope {
+public:
+    CompilingScope();
+    ~CompilingScope();
+    CompilingScope(const CompilingScope&) = delete;
+    CompilingScope& operator=(const CompilingScope&) = delete;
+
+    static bool is_active(const TaskState* task);
+
+private:
+    bool was_active_;
+    UnmeasuredScope unmeasured_{!was_active_};
+};
+
+}  // namespace juliet::jit
