@@ -132,6 +132,8 @@ TEST_F(Types, StaticParametersAreKnownOnlyIfDetermined) {
     EXPECT_EQ(first_static_parameter("Tuple{Type{Ring}}", "Tuple{T} where T"), core.data_type_type);
     EXPECT_TRUE(is<TypeVar>(first_static_parameter("Tuple{Round}", "Tuple{T} where T")));
     EXPECT_TRUE(is<TypeVar>(first_static_parameter("Tuple{Nothing}", "Tuple{Union{T, Nothing}} where T")));
+    EXPECT_TRUE(is<TypeVar>(first_static_parameter("Tuple{Union{Int, Nothing}}", "Tuple{Union{T, Nothing}} where T")));
+    EXPECT_TRUE(is<TypeVar>(first_static_parameter("Tuple{Vararg{Int}}", "Tuple{Vararg{T}} where T")));
     EXPECT_TRUE(is<TypeVar>(first_static_parameter("Tuple{Crate}", "Tuple{Crate{T}} where T")));
 }
 

@@ -188,6 +188,7 @@ bool Solver::decompose(Term a, Term b, Position at, Continuation next) {
         return false;
     }
     if (auto* both = as<UnionType>(a.type)) {
+        at.is_member = at.depth == 0;
         return subtype(make_term(both->a, a.scope), b, at,
                        [&] { return subtype(make_term(both->b, a.scope), b, at, next); });
     }
@@ -240,7 +241,7 @@ bool Solver::below_choice(Term a, Term b, Position at, Continuation next) {
             auto* both = as<UnionType>(remaining);
             Value member = both != nullptr ? both->a : remaining;
             if (both != nullptr) remaining = both->b;
-            return subtype(a, make_term(member, b.scope), {at.depth, -1, at.is_element}, rest);
+            return subtype(a, make_term(member, b.scope), at.alternative(), rest);
         }
         const Halves halves =
             split_tuple(tuple, a.scope, [&](size_t i) { return distinguishes(b.type, i, tuple->parameter(i), false); });
@@ -287,7 +288,7 @@ bool Solver::add_lower(Variable* variable, Term lower, Position at, Continuation
         }
     }
     if (contains(variable->lowers, lower)) return next();
-    const Bound bound{lower, variable->lowers, at.depth > variable->depth};
+    const Bound bound{lower, variable->lowers, at.depth > variable->depth, at.is_optional};
     variable->lowers = &bound;
     ++constraint_count_;
     const bool holds = below_all(lower, variable->uppers, at, next);
@@ -459,7 +460,9 @@ bool Solver::tuple_elements(const TuplePair& pair, size_t first, Continuation ne
         const Term b = make_term(pair.b.element(i), pair.b_scope);
         if (b.type == core.any_type) continue;
         if (a.scope != nullptr || b.scope != nullptr) {
-            return decompose(a, b, pair.at, [&] { return tuple_elements(pair, i + 1, next); });
+            Position at = pair.at;
+            at.is_optional = at.is_optional || (at.depth == 0 && i >= pair.a.fixed.size());
+            return decompose(a, b, at, [&] { return tuple_elements(pair, i + 1, next); });
         }
         if (!juliet::is_subtype(a.type, b.type)) return false;
     }

@@ -23,7 +23,8 @@ struct Term {
 struct Bound {
     Term term;
     const Bound* next;
-    bool is_invariant;  // comes from inside a parameter, and so not from the type of an argument
+    bool is_invariant;         // comes from inside a parameter, and so not from the type of an argument
+    bool is_optional = false;  // comes from only some of the values on the left
 };
 
 struct Variable {
@@ -69,11 +70,16 @@ private:
     struct Position {
         int32_t depth = 0;
         int16_t environment_index = -1;  // of the next `UnionAll` on the right, if it is one of the outermost
-        bool is_element = false;         // of a tuple, where uses of a variable count for the diagonal rule
+        bool is_element : 1 = false;     // of a tuple, where uses of a variable count for the diagonal rule
+        bool is_member : 1 = false;      // of a union on the left, outside all parameters
+        bool is_optional : 1 = false;
 
-        [[nodiscard]] Position element() const { return {depth, -1, true}; }
-        [[nodiscard]] Position bound() const { return {depth, -1, false}; }
-        [[nodiscard]] Position parameter() const { return {depth + 1, -1, false}; }
+        [[nodiscard]] Position element() const { return {depth, -1, true, is_member, is_optional}; }
+        [[nodiscard]] Position bound() const { return {depth, -1, false, is_member, is_optional}; }
+        [[nodiscard]] Position parameter() const { return {depth + 1, -1, false, false, is_optional}; }
+        [[nodiscard]] Position alternative() const {
+            return {depth, -1, is_element, is_member, is_optional || is_member};
+        }
     };
     struct TuplePair;
 

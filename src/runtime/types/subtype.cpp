@@ -86,7 +86,6 @@ Value enclosing_type(Term term) {
 const Bound* pinning_bound(const Variable& variable) {
     const Bound* found = nullptr;
     for (const Bound* lower = variable.lowers; lower != nullptr; lower = lower->next) {
-        if (lower->term.type == core.any_type && lower->is_invariant) return lower;
         for (const Bound* upper = variable.uppers; upper != nullptr; upper = upper->next) {
             if (!same_term(lower->term, upper->term)) continue;
             // An abstract argument may be smaller at run time than the declared bound that it happens to equal.
@@ -116,6 +115,10 @@ Value widen_to_kind(Value lower, const Variable& variable) {
 }  // namespace
 
 Value types::solution_of(const Variable& variable, bool arguments_are_exact) {
+    const Bound* certain = variable.lowers;
+    while (certain != nullptr && certain->is_optional) certain = certain->next;
+    if (certain == nullptr && variable.lowers != nullptr) return variable.var;  // some calls leave it undefined
+
     if (const Bound* pinned = pinning_bound(variable)) {
         if (pinned->term.scope == nullptr) return pinned->term.type;
         return unknown_below(variable, enclosing_type(pinned->term));
@@ -138,6 +141,9 @@ Value types::solution_of(const Variable& variable, bool arguments_are_exact) {
         lowers.push(enclosing_type({type, lower->term.scope}));
     }
     Value joined = make_union(lowers.values());
+    // A variable that is only ever an upper bound takes no abstract value.
+    const bool is_leaf = is_concrete(joined) || type_parameter_of(joined) != nullptr;
+    is_exact = is_exact && (is_leaf || occurrences(variable.var, variable.body).invariant);
     return is_exact ? joined : unknown_below(variable, joined);
 }
 
