@@ -21,6 +21,7 @@ JULIET := $(BUILD)/bin/juliet
 LIBJULIA := $(BUILD)/lib/libjulia.so
 PLUGIN := $(BUILD)/lib/juliet/libjuliet-llvm.so
 SYSIMG := $(BUILD)/lib/juliet/sysimg
+HEADER := $(BUILD)/include/julia.h
 IMAGE := $(BUILD)/lib/juliet/sys.so
 
 # libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
@@ -32,7 +33,7 @@ LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
 
 .PHONY: all runtime clean
 all: runtime $(if $(PLUGIN_SOURCES),$(PLUGIN))
-runtime: $(IMAGE)
+runtime: $(IMAGE) $(HEADER)
 
 $(call objects,$(PLUGIN_SOURCES)): JULIET_CXXFLAGS += $(LLVM_CXXFLAGS)
 
@@ -49,7 +50,8 @@ RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(BUILD)/obj/runtime_build
 
 $(LIBJULIA): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,--exclude-libs,ALL $^ $(RUNTIME_LIBS) -o $@
+	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
+	    -Wl,--version-script=src/api/exports.map $^ $(RUNTIME_LIBS) -o $@
 
 $(PLUGIN): $(call objects,$(PLUGIN_SOURCES))
 	@mkdir -p $(@D)
@@ -58,6 +60,9 @@ $(PLUGIN): $(call objects,$(PLUGIN_SOURCES))
 $(JULIET): $(call objects,$(CLI_SOURCES)) $(LIBJULIA)
 	@mkdir -p $(@D)
 	@$(LINK) $< -L$(BUILD)/lib -ljulia -Wl,-rpath,'$$ORIGIN/../lib' -o $@
+
+$(HEADER): src/api/julia.h
+	@install -D -m 644 $< $@
 
 $(SYSIMG):
 	@mkdir -p $(@D)
@@ -110,6 +115,18 @@ $(BUILD)/tidy/%.ok: %.cpp $(BUILD)/obj/%.o .clang-tidy
 
 format:
 	$(CLANG_FORMAT) -i $(CXX_FILES)
+
+PREFIX ?= /usr/local
+VERSION := 0.1.0
+.PHONY: install dist
+install: all
+	@contrib/install.sh $(BUILD) $(DESTDIR)$(PREFIX) $(VERSION)
+
+DIST_NAME := juliet-$(VERSION)-linux-x86_64
+dist: all
+	@rm -rf $(BUILD)/$(DIST_NAME)
+	@contrib/install.sh $(BUILD) $(BUILD)/$(DIST_NAME) $(VERSION)
+	tar -C $(BUILD) -czf $(BUILD)/$(DIST_NAME).tar.gz $(DIST_NAME)
 
 clean:
 	rm -rf build

@@ -23,6 +23,7 @@ bool start_runtime(const char* image) {
     install_engine();
     if (!load_image(image)) return false;
     start_collector();
+    publish_well_known_values();
     task->world = latest_world();
     return true;
 }
@@ -30,6 +31,7 @@ bool start_runtime(const char* image) {
 bool start_runtime_from_sources() {
     start_bare_runtime();
     if (!load_library(library_folder() + "/sysimg")) return false;
+    publish_well_known_values();
     current_task()->world = latest_world();
     return true;
 }

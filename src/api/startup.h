@@ -10,4 +10,7 @@ void start_bare_runtime();
 bool start_runtime_from_sources();
 bool start_runtime(const char* image = nullptr);  // null for the default system image
 
+// Sets the variables of the C API, such as `jl_float64_type`.
+void publish_well_known_values();
+
 }  // namespace juliet

@@ -1,4 +1,4 @@
 // The `juliet` program: a thin client of libjulia.
-extern "C" int jl_repl_entrypoint(int argc, char** argv);
+#include "api/julia.h"
 
 int main(int argc, char** argv) { return jl_repl_entrypoint(argc, argv); }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "api/julia.h"
 #include "api/startup.h"
 #include "cli/options.h"
 #include "gc/collector.h"
@@ -46,7 +47,7 @@ int run_client(const Options& options) {
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) int jl_repl_entrypoint(int argc, char** argv) {
+extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     const Options options = parse_options(argc, argv);
     if (!options.error.empty()) {
         std::fprintf(stderr, "ERROR: %s\n", options.error.c_str());

@@ -105,6 +105,11 @@ void add_registered_roots(Marker& marker) {
     for (const std::span<Value> range : roots->ranges) {
         for (Value object : range) marker.add(object);
     }
+    for (const ThreadState* thread = first_thread(); thread != nullptr; thread = thread->next) {
+        for (void* variable : thread->host_variables) {
+            if (variable != nullptr) marker.add_conservatively(variable, static_cast<Value*>(variable) + 1);
+        }
+    }
     if (marker.is_full()) {
         for (Value object : roots->pinned.objects()) marker.add(object);
     }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gc/collector.h"
+#include "gc/host_roots.h"
 #include "gc/roots.h"
 
 namespace juliet::gc {
@@ -96,6 +97,7 @@ void detach_thread() {
     ThreadState* thread = std::exchange(this_thread, nullptr);
     start_running(*thread);
     return_scanned_cache();
+    thread->host_variables.clear();
     thread->own_stack = nullptr;
     thread->running_stack.store(nullptr);
     thread->is_running.store(false);
@@ -123,6 +125,10 @@ BlockingRegion::~BlockingRegion() {
     ThreadState* thread = this_thread;
     if (thread != nullptr && --thread->blocked_depth == 0) start_running(*thread);
 }
+
+std::vector<void*>& host_variables() { return this_thread->host_variables; }
+
+bool is_running() { return this_thread != nullptr && this_thread->blocked_depth == 0; }
 
 void step_outside() {
     this_thread->blocked_depth = 1;

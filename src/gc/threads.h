@@ -10,6 +10,7 @@ struct ThreadState {
     Mutator mutator;
     std::array<Block*, kUsedSizeClasses> blocks = {};  // from which the next runs come
     std::vector<Value> remembered;
+    std::vector<void*> host_variables;  // see `host_roots.h`; may hold nulls
 
     // These include what is still free in the runs.
     std::atomic<uint64_t> bytes_handed_out = 0;

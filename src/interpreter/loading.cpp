@@ -123,6 +123,7 @@ bool load_library(const std::string& folder) {
         load_library_file(core.core_module, "core/boot.jl");
         load_library_file(core.main_module, "base/Base.jl");
         add_standard_definitions(core.main_module);
+        modules_with_initializers()->count = 0;  // the library sets itself up on first use, not at every start
         return core.nothing;
     };
     return catching([&] { run_library_step(position, load); }) == nullptr;

@@ -13,12 +13,13 @@ namespace {
 // The finished modules whose `__init__` waits for the outermost `module` that this thread is evaluating.
 thread_local gc::Vector<Module*>* pending_initializers = nullptr;
 
-void run_initializer(Module* module) {
+// Returns whether the module has one.
+bool run_initializer(Module* module) {
     const Binding* binding = binding_of(module, "__init__"_sym);
-    if (binding->newest->kind != BindingKind::Constant) return;
-    modules_with_initializers()->push(module);
+    if (binding->newest->kind != BindingKind::Constant) return false;
     Value failure = catching([&] { apply_latest({binding->newest->target}); });
     if (failure != nullptr) throw_core("InitError"_sym, {module->name, failure});
+    return true;
 }
 
 // Collects the modules that are finished during its life, unless an outer one does.
@@ -37,7 +38,9 @@ public:
         (pending_initializers != nullptr ? *pending_initializers : modules_).push_back(module);
         if (!is_outermost_) return;
         pending_initializers = nullptr;
-        for (Module* finished : modules_) run_initializer(finished);
+        for (Module* finished : modules_) {
+            if (run_initializer(finished)) modules_with_initializers()->push(finished);
+        }
     }
 
 private:
@@ -144,6 +147,10 @@ void add_standard_definitions(Module* module) {
 }
 
 List* modules_with_initializers() { return lasting_list("modules_with_initializers"_sym, make_list); }
+
+JULIET_NATIVE(void, juliet_run_module_initializers, ()) {
+    for (Value module : modules_with_initializers()->values()) run_initializer(static_cast<Module*>(module));
+}
 
 JULIET_NATIVE(Value, juliet_module_new, (Value name, bool uses_base)) {
     Module* module = make_module(expect<Symbol>(name, "Module"), core.main_module);

@@ -5,6 +5,7 @@
 #include "runtime/builtins.h"
 #include "runtime/errors.h"
 #include "runtime/foreign/c_types.h"
+#include "runtime/foreign/foreign_entry.h"
 #include "runtime/method.h"
 #include "runtime/types.h"
 
@@ -53,7 +54,8 @@ void store_result(Value type, Value result, void* destination) {
 
 void enter_callback(ffi_cif* /*interface*/, void* result, void** c_arguments, void* context) {
     const Callback& callback = *static_cast<const Callback*>(context);
-    TaskState* task = current_task() != nullptr ? current_task() : adopt_thread();
+    const ForeignEntry entry;
+    TaskState* task = entry.task();
     const WorldScope world(task, latest_world());
     gc::Vector<Value> call;
     call.reserve(callback.argument_types->size() + 1);

@@ -72,15 +72,19 @@ const SIGPIPE, SIG_IGN = 13, 1
 function init_process()
     PROCESS_EPOCH[] += 1
     init_stdio()
-    # A write to a closed pipe then fails with an error that the program can see.
-    ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
     return nothing
 end
 
+# Calls `__init__` of the modules that a user's system image holds.
+run_module_initializers() = ccall(:juliet_run_module_initializers, Cvoid, ())
+
 function _start(arguments::Vector{String})
     init_process()
+    # A write to a closed pipe then fails with an error that the program can see.
+    ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
     status = try
         OPTIONS[] = read_options!(arguments)
+        run_module_initializers()
         run_program(OPTIONS[])
     catch e
         e isa UsageError ? println(stderr, "ERROR: ", e.msg) : report_current_error()
