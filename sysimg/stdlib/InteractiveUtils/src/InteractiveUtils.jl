@@ -1,0 +1,75 @@
+# Tools for exploring types and methods.
+
+"`InteractiveUtils` finds subtypes and supertypes, and the methods that calls run."
+module InteractiveUtils
+
+using Base: isexpr, unwrap_unionall
+
+export subtypes, supertypes, methodswith, @which, @functionloc
+
+# Calls `visit(mod, name, value)` for each global of `root` and of the modules inside it.
+function each_global(visit, root::Module)
+    for name in Base.unsorted_names(root; all = true)
+        isdefined(root, name) || continue
+        value = getglobal(root, name)
+        visit(root, name, value)
+        value isa Module && value !== root && parentmodule(value) === root && nameof(value) === name && each_global(visit, value)
+    end
+end
+
+root_modules() = Module[Core, Base, Main, Base.standard_libraries()...]
+
+"`subtypes([mod,] T)` lists the types that were declared as direct subtypes of `T`, sorted by name."
+subtypes(type::Type) = subtypes_in(root_modules(), type)
+subtypes(mod::Module, type::Type) = subtypes_in([mod], type)
+
+function subtypes_in(roots::Vector{Module}, @nospecialize(type::Type))
+    found = Any[]
+    isabstracttype(type) || return found
+    for root in roots
+        each_global(root) do mod, name, value
+            body = value isa Type ? unwrap_unionall(value) : nothing
+            body isa DataType && body !== Any && nameof(body) === name && parentmodule(body) === mod || return
+            supertype(body).name === Base.typename(type) || return
+            narrowed = typeintersect(value, type)
+            narrowed === Union{} || narrowed in found || push!(found, narrowed)
+        end
+    end
+    return sort!(found; by = string)
+end
+
+"`supertypes(T)` is a tuple of `T` and its ancestors, up to `Any`."
+supertypes(type::Type) = type === Any ? (Any,) : (type, supertypes(supertype(type))...)
+
+"`methodswith(T[, where]; supertypes = false)` lists the methods, of a function or a module, with an argument of type `T`."
+function methodswith(type::Type, f::Base.Callable; supertypes::Bool = false)
+    takes(parameter) = parameter !== Any && (supertypes ? type <: parameter : parameter isa Union ? type <: parameter : parameter <: type)
+    parameters(method) = (Base.rewrap_unionall(Base.unwrapva(p), method.sig) for p in unwrap_unionall(method.sig).parameters[2:end])
+    return Method[method for method in methods(f) if any(takes, parameters(method))]
+end
+
+function methodswith(type::Type, mod::Module; supertypes::Bool = false)
+    callables = (getglobal(mod, name) for name in names(mod; all = mod === Main) if isdefined(mod, name))
+    return unique(Method[method for f in callables if f isa Base.Callable for method in methodswith(type, f; supertypes)])
+end
+methodswith(type::Type; supertypes::Bool = false) =
+    unique(Method[method for mod in root_modules() for method in methodswith(type, mod; supertypes)])
+
+argument_types(arguments...) = Tuple{map(Core.Typeof, arguments)...}
+
+function query_call(query::Function, @nospecialize(ex))
+    f, positional, _ = Base.destructure_call(ex)
+    return esc(Expr(:call, query, f, Expr(:call, argument_types, positional...)))
+end
+
+"`@which call` is the method that the call would run; `@which name` is the module that owns the name."
+macro which(ex)
+    return ex isa Symbol ? :(which($__module__, $(QuoteNode(ex)))) : query_call(which, ex)
+end
+
+"`@functionloc call` is the file and line of the method that the call would run."
+macro functionloc(ex)
+    return query_call(functionloc, ex)
+end
+
+end

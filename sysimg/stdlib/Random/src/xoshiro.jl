@@ -1,0 +1,91 @@
+# The xoshiro256++ generator of Blackman and Vigna, as an object and as each task's default generator.
+
+"`Xoshiro([seed])` is a fast generator with 256 bits of state."
+struct Xoshiro <: AbstractRNG
+    state::RandomState
+    Xoshiro(s0::Integer, s1::Integer, s2::Integer, s3::Integer, s4::Integer = fork_word(s0, s1, s2, s3)) =
+        new(RandomState(s0, s1, s2, s3, s4))
+end
+Xoshiro(seed = nothing) = seed!(Xoshiro(0, 0, 0, 0), seed)
+
+fork_word(s0::Integer, s1::Integer, s2::Integer, s3::Integer) = UInt64(s0) + 3 * UInt64(s1) + 5 * UInt64(s2) + 7 * UInt64(s3)
+
+"`TaskLocalRNG()` is the current task's generator. A new task's stream follows from its parent's."
+struct TaskLocalRNG <: AbstractRNG end
+
+"`default_rng()` is the generator that is used when none is given."
+default_rng() = TaskLocalRNG()
+const GLOBAL_RNG = TaskLocalRNG()
+
+const AnyXoshiro = Union{Xoshiro,TaskLocalRNG}
+
+state_of(rng::Xoshiro) = rng.state
+@inline function state_of(::TaskLocalRNG)
+    state = Base.task_random_state()
+    return state === nothing ? fresh_task_state() : state
+end
+@noinline fresh_task_state() = Base.set_task_random_state!(Xoshiro().state)::RandomState
+
+words_of(rng::AnyXoshiro) = (s = state_of(rng); (s.s0, s.s1, s.s2, s.s3, s.s4))
+
+function set_words!(rng::AnyXoshiro, words::NTuple{5,UInt64})
+    s = state_of(rng)
+    s.s0, s.s1, s.s2, s.s3, s.s4 = words
+    return rng
+end
+set_words!(rng::AnyXoshiro, words::NTuple{4,UInt64}) = set_words!(rng, (words..., fork_word(words...)))
+
+seed!(rng::AnyXoshiro, ::Nothing) = set_words!(rng, ntuple(_ -> rand(RandomDevice(), UInt64), Val(4)))
+function seed!(rng::AnyXoshiro, seed)
+    digest = hash_seed(seed)
+    return set_words!(rng, ntuple(i -> UInt64(digest[2i-1]) | (UInt64(digest[2i]) << 32), Val(4)))
+end
+
+copy(rng::AnyXoshiro) = Xoshiro(words_of(rng)...)
+copy!(to::AnyXoshiro, from::AnyXoshiro) = set_words!(to, words_of(from))
+==(a::AnyXoshiro, b::AnyXoshiro) = words_of(a) == words_of(b)
+hash(rng::AnyXoshiro, h::UInt) = hash(words_of(rng), h + 0x49a62c2dda6fa9be)
+show(io::IO, rng::Xoshiro) = print(io, Xoshiro, words_of(rng))
+
+# One step: the output, and the next state.
+@inline function xoshiro_step(s0::UInt64, s1::UInt64, s2::UInt64, s3::UInt64)
+    a, b = s2 ⊻ s0, s3 ⊻ s1
+    return (bitrotate(s0 + s3, 23) + s0, s0 ⊻ b, s1 ⊻ a, a ⊻ (s1 << 17), bitrotate(b, 45))
+end
+
+@inline function next_word(rng::AnyXoshiro)
+    s = state_of(rng)
+    output, s.s0, s.s1, s.s2, s.s3 = xoshiro_step(s.s0, s.s1, s.s2, s.s3)
+    return output
+end
+
+# The high bits are the best ones.
+from_word(::Type{T}, word::UInt64) where {T<:Base.BitInteger64} = (word >> (64 - 8 * sizeof(T))) % T
+from_word(::Type{Bool}, word::UInt64) = isodd(word >> 56)
+from_word(::Type{Float64}, word::UInt64) = Float64((word >> 11) % Int64) * 0x1p-53
+from_word(::Type{Float32}, word::UInt64) = Float32((word >> 40) % Int32) * Float32(0x1p-24)
+from_word(::Type{Float16}, word::UInt64) = Float16(Float32((word >> 53) % Int32) * Float32(0x1p-11))
+
+rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Base.BitInteger64,Bool}} = from_word(T, next_word(rng))
+rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:IEEEFloat} = from_word(T, next_word(rng))
+rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Int128,UInt128}} = ((UInt128(next_word(rng)) << 64) | next_word(rng)) % T
+random_52_bits(rng::AnyXoshiro) = next_word(rng) >> 12
+
+# Arrays of 64-bit values are filled by eight generators side by side, which vectorizes.
+const LANES = 8
+const LANE_MULTIPLIERS = (0x02011ce34bce797f, 0x5a94851fb48a6e05, 0x3688cf5d48899fa7, 0x867b4bb4c42e5661)
+
+function rand!(rng::AnyXoshiro, a::Array{T}, ::SamplerType{T}) where {T<:Union{Float64,Int64,UInt64}}
+    whole = length(a) - length(a) % LANES
+    if whole > 0
+        lanes = UInt64[multiplier * next_word(rng) for _ in 1:LANES, multiplier in collect(LANE_MULTIPLIERS)]
+        @inbounds for start in 0:LANES:whole-1, k in 1:LANES
+            output, lanes[k], lanes[k+8], lanes[k+16], lanes[k+24] = xoshiro_step(lanes[k], lanes[k+8], lanes[k+16], lanes[k+24])
+            a[start+k] = from_word(T, output)
+        end
+    end
+    for i in whole+1:length(a)
+        @inbounds a[i] = rand(rng, T)
+    end
+    return a
+end
