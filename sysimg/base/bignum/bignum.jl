@@ -22,6 +22,7 @@ import .MPFR: BigFloat, setprecision
 "`big\"...\"` is a `BigInt` or a `BigFloat` with that text."
 macro big_str(text::String)
     digits = filter(!=('_'), text)
-    value = startswith(text, '_') || endswith(text, '_') ? nothing : @something(tryparse(BigInt, digits), Some(tryparse(BigFloat, digits)))
+    is_misplaced = startswith(text, '_') || endswith(text, '_') || occursin("_.", text) || occursin("._", text)
+    value = is_misplaced ? nothing : @something(tryparse(BigInt, digits), Some(tryparse(BigFloat, digits)))
     return value === nothing ? :(throw(ArgumentError($(string("invalid number format ", text, " for BigInt or BigFloat"))))) : value
 end

@@ -65,3 +65,6 @@ function Ref{P}(items::Array) where {P<:Ptr}
     return RefArray(push!(pointers, P(0)), 1, roots)
 end
 cconvert(::Union{Type{Ptr{P}},Type{Ref{P}}}, items::Array{<:Union{AbstractString,Array}}) where {P<:Ptr} = Ref{P}(items)
+
+convert(::Type{VecElement{T}}, x) where {T} = x isa VecElement{T} ? x : VecElement{T}(convert(T, x isa VecElement ? x.value : x))
+convert(::Type{VecElement}, x) = x isa VecElement ? x : VecElement(x)

@@ -24,7 +24,7 @@ is_long(t::Tuple) = nfields(t) >= 32
     n === 10 && return (f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10))
     return ntuple_by_loop(f, n)
 end
-ntuple(f::F, n::Integer) where {F} = ntuple_by_loop(i -> f(oftype(n, i)), Int(n))
+ntuple(f::F, n::Integer) where {F} = ntuple(f, Int(n))
 
 @noinline function ntuple_by_loop(f::F, n::Int) where {F}
     n < 0 && throw_argument_error("tuple length should be ≥ 0, got ", n)
@@ -76,7 +76,7 @@ end
 
 getindex(t::Tuple, i::Integer) = (@inline; getfield(t, convert(Int, i), @_boundscheck))
 getindex(t::Tuple, ::Colon) = t
-getindex(t::Tuple, indices::AbstractVector) = ntuple_by_loop(i -> t[indices[i+firstindex(indices)-1]], length(indices))
+getindex(t::Tuple, indices::AbstractVector) = (require_one_based_indexing(indices); ntuple(i -> t[indices[i]], length(indices)))
 getindex(t::Tuple, mask::AbstractVector{Bool}) = length(mask) == length(t) ? t[findall(mask)] : throw(BoundsError(t, mask))
 
 @inline function getindex(t::Tuple, r::UnitRange{Int})
@@ -245,7 +245,7 @@ end
 @inline function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     t isa T && return t
     admits_length(T, nfields(t)) || throw(MethodError(convert, (T, t)))
-    return ntuple(i -> convert(fieldtype(T, i), t[i]), Val(nfields(t)))::T
+    return ntuple(i -> convert(fieldtype(T, i), t[i]), Val(nfields(t)))
 end
 
 Tuple(t::Tuple) = t

@@ -151,7 +151,7 @@ function filter_in_one_pass!(keep, dict::AbstractDict)
 end
 
 function map!(f, view::ValueIterator)
-    for (key, value) in view.dict
+    for (key, value) in pairs(view.dict)
         view.dict[key] = f(value)
     end
     return view

@@ -38,6 +38,8 @@ end
 rem(x::Bool, ::Type{T}) where {T<:BitInteger} = rem(bitcast(UInt8, x), T)
 rem(x::Integer, ::Type{Bool}) = !iszero(x & one(x))
 rem(x::Integer, ::Type{T}) where {T<:Integer} = x isa T ? x : convert(T, x)
+rem(x::BitInteger, ::Type{Signed}) = signed(x)
+rem(x::BitInteger, ::Type{Unsigned}) = unsigned(x)
 mod(x::Integer, ::Type{T}) where {T<:Integer} = rem(x, T)
 
 @inline function convert_integer(::Type{T}, x::S) where {T,S}

@@ -31,6 +31,7 @@ lcm(a::T, b::T) where {T<:Integer} = iszero(a) || iszero(b) ? zero(a) : checked_
 for f in (:gcd, :lcm)
     @eval begin
         $f(a::Integer) = checked_abs(a)
+        $f(a::Real) = abs(a)
         $f(a::Real, b::Real) = $f(promote(a, b)...)
         $f(a::T, b::T) where {T<:Real} = throw(MethodError($f, (a, b)))
         $f(a::Unsigned, b::Signed) = $f(promote(a, uabs_for(a, b))...)
@@ -43,7 +44,10 @@ end
 uabs_for(a::Unsigned, b::Signed) = promote_typeof(a, b) <: Unsigned ? uabs(b) : b
 
 gcd(values::AbstractArray{<:Real}) = foldl(gcd, values; init = zero(eltype(values)))
-lcm(values::AbstractArray{<:Integer}) = foldl(lcm, values; init = one(eltype(values)))
+function lcm(values::AbstractArray{T}) where {T<:Real}
+    isempty(values) || return mapreduce(lcm, lcm, values)
+    return T <: Integer ? one(T) : throw_argument_error("lcm has no identity for ", T)
+end
 
 "`gcdx(a, b...)` is the greatest common divisor, then coefficients that combine the arguments into it."
 function gcdx(a::T, b::T) where {T<:Integer}

@@ -149,7 +149,7 @@ function prevpow(a::Real, x::Real)
         power = one(a)
         while true
             next, overflowed = mul_with_overflow(power, a)
-            overflowed && widemul(power, a) <= x && throw(OverflowError("result is beyond the range of type of the base"))
+            overflowed && widemul(power, a) <= x && throw_domain_error(x, "`x` is beyond the range of the type of `a`.")
             (overflowed || next > x) && return power
             power = next
         end

@@ -10,8 +10,9 @@ struct Rational{T<:Integer} <: Real
 
     function Rational{T}(num::Integer, den::Integer) where {T<:Integer}
         iszero(num) && iszero(den) && throw_argument_error("invalid rational: zero(", T, ")//zero(", T, ")")
-        top, bottom = divgcd(num, den)
-        return checked_den(T, convert(T, top), convert(T, bottom))
+        top, bottom = isconcretetype(T) ? divgcd(num, den) : divgcd(promote(num, den)...)
+        typeof(top) === typeof(bottom) === T && return checked_den(T, top, bottom)
+        return signbit(bottom) ? unsafe_rational(T, exact_negative(top), exact_negative(bottom)) : unsafe_rational(T, top, bottom)
     end
 end
 
@@ -22,6 +23,11 @@ unsafe_rational(num::Integer, den::Integer) = unsafe_rational(promote_typeof(num
 checked_den(::Type{T}, num, den) where {T} =
     signbit(den) ? unsafe_rational(T, checked_neg(num), checked_neg(den)) : unsafe_rational(T, num, den)
 checked_den(num::Integer, den::Integer) = checked_den(promote_typeof(num, den), promote(num, den)...)
+
+# `-n`, in another type if that of `n` cannot hold it.
+exact_negative(n::Integer) = -n
+exact_negative(n::BitSigned) = n == typemin(n) ? uabs(n) : -n
+exact_negative(n::BitUnsigned) = -signed(widen(n))
 
 function divgcd(x::Integer, y::Integer)
     divisor = gcd(uabs(x), uabs(y))
@@ -83,6 +89,12 @@ numerator(x::Rational) = x.num
 "`denominator(x)` is the denominator of `x` in lowest terms."
 denominator(n::Integer) = one(n)
 denominator(x::Rational) = x.den
+denominator(z::Complex{<:Union{Integer,Rational}}) = lcm(denominator(z.re), denominator(z.im))
+
+function numerator(z::Complex{<:Union{Integer,Rational}})
+    common = denominator(z)
+    return Complex(checked_mul(numerator(z.re), common ÷ denominator(z.re)), checked_mul(numerator(z.im), common ÷ denominator(z.im)))
+end
 
 promote_rule(::Type{Rational{T}}, ::Type{S}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}
 promote_rule(::Type{Rational{T}}, ::Type{Rational{S}}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}
@@ -191,11 +203,8 @@ function round(::Type{T}, x::Rational, mode::RoundingMode) where {T}
     return convert(T, div(x.num, x.den, mode))
 end
 
-gcd(x::Rational) = abs(x)
-lcm(x::Rational) = abs(x)
 gcd(x::T, y::T) where {T<:Rational} = unsafe_rational(gcd(x.num, y.num), lcm(x.den, y.den))
 lcm(x::T, y::T) where {T<:Rational} = unsafe_rational(lcm(x.num, y.num), gcd(x.den, y.den))
-lcm(values::AbstractArray{<:Rational}) = abs(reduce(lcm, values))
 
 function gcdx(x::T, y::T) where {T<:Rational}
     divisor = gcd(x, y)
@@ -210,7 +219,7 @@ end
 rationalize(x::Union{Real,Complex}; options...) = rationalize(Int, x; options...)
 rationalize(x::Union{Integer,Rational}; options...) = Rational(x)
 rationalize(::Type{T}, x::AbstractFloat; tol::Real = eps(x)) where {T<:Integer} = rationalize(T, x, tol)
-rationalize(::Type{T}, n::Integer; options...) where {T<:Integer} = Rational{T}(n)
+rationalize(::Type{T}, n::Integer; options...) where {T<:Integer} = rationalize(T, Rational(n), 0)
 rationalize(::Type{T}, z::Complex; options...) where {T<:Integer} =
     Complex(rationalize(T, z.re; options...), rationalize(T, z.im; options...))
 rationalize(::Type{T}, x::Rational; tol::Real = 0) where {T<:Integer} = rationalize(T, x, tol)

@@ -23,7 +23,7 @@ end
 
 function show(io::IO, q::Rational)
     show(io, numerator(q))
-    isone(denominator(q)) && type_is_known(io, typeof(q)) && return
+    isone(denominator(q)) && get(io, :typeinfo, Any) <: Rational && return
     print(io, "//")
     show(io, denominator(q))
 end

@@ -78,7 +78,7 @@ for (draw, draw!, from_bits) in ((:randn, :randn!, :normal_from), (:randexp, :ra
 
         function $draw!(rng::AbstractRNG, a::AbstractArray{T}) where {T}
             # For a long array it pays to draw the uniform bits in bulk first.
-            in_bulk = rng isa AnyXoshiro && a isa Array{Float64} && length(a) >= 13
+            in_bulk = rng isa AnyXoshiro && a isa Array{Float64} && length(a) >= LANES
             in_bulk && rand!(rng, a)
             @inbounds for i in eachindex(a)
                 a[i] = in_bulk ? $from_bits(rng, unsafe_trunc(UInt64, a[i] * 0x1p52)) : $draw(rng, T)
