@@ -87,6 +87,8 @@ Transfer transfer_if_else(Lattices arguments) {
 Transfer transfer_apply_type(Lattices arguments) {
     Value head = arguments[0].constant();
     if (head == core.any_tuple_type) return Transfer::pure(Lattice::of(subtypes_of(head)), false);
+    if (head == core.type_name->wrapper && arguments.size() == 2)
+        return Transfer::pure(Lattice::of(core.data_type_type), false);
     if (head == nullptr || !is<UnionAll>(head) || has_free_type_vars(head))
         return Transfer::pure(Lattice::any(), false);
     ScannedList<Value> parameters;
