@@ -118,6 +118,8 @@ Value evaluate(Module* module, Value expression, LoweringOptions& position) {
     }
     if (const auto* expr = as<Expr>(expression)) {
         if (Value result = evaluate_special_form(module, expr, position)) return result;
+        auto* lowered = expr->head == "thunk"_sym && expr->size() == 1 ? as<CodeInfo>(expr->arg(0)) : nullptr;
+        if (lowered != nullptr && lowered->has(kTopLevel)) return run_lowered(task, lowered);
         return run_lowered(task, lower_top_level(module, expression, position));
     }
     if (const auto* line = as<LineNumberNode>(expression)) {

@@ -97,7 +97,7 @@ Node* Desugarer::assign(Value place, Node* value, bool is_constant) {
     fail("invalid assignment location " + quoted_source(place));
 }
 
-// The value is computed first, then the array, then the indices.
+// The value is computed first, then the array, then the indices; but the array first if `end` refers to it.
 Node* Desugarer::assign_index(Expr* place, Node* value) {
     Nodes statements;
     for (Value index : place->values()) {
@@ -109,8 +109,10 @@ Node* Desugarer::assign_index(Expr* place, Node* value) {
         statements.push_back(expression(call));
         return tree_.block(statements, expression(held));
     }
+    Value array = place->arg(0);
+    if (mentions(place, "end"_sym) || mentions(place, "begin"_sym)) array = hold(array, statements);
     Value held = stand_in(value, statements);
-    Value array = hold(place->arg(0), statements);
+    array = hold(array, statements);
     Arguments all = indices(array, place->values().subspan(1), statements);
     all.insert(all.begin(), {Argument{expression(array)}, Argument{expression(held)}});
     statements.push_back(apply(tree_.library_global("setindex!"_sym), all));

@@ -212,7 +212,6 @@ Node* Desugarer::do_block(Expr* expr) {
 
 Node* Desugarer::operator_call(Expr* expr) {
     Value callee = expr->head;
-    if (expr->head == "'"_sym) callee = library("adjoint"_sym);
     if (expr->head == "<:"_sym) callee = builtin_function(BuiltinId::Subtype);
     if (expr->head == ">:"_sym) callee = library(expr->head);
     Node* function = expression(callee);

@@ -276,11 +276,31 @@ Value Desugarer::generator_call(Expr* expr, bool flattens, std::vector<Symbol*> 
 
 Node* Desugarer::generator(Expr* expr) { return expression(generator_call(expr, false, {})); }
 
+// `T[f(x) for x in xs]` is a plain loop. It needs no closure, so generated code may use it too.
+Node* Desugarer::comprehension_loop(Value element_type, Value body, Expr* range) {
+    if (contains_return(body)) fail("\"return\" not allowed inside comprehension or generator");
+    Nodes statements;
+    Value source = hold_value(range->arg(1), statements);
+    Value result = hold_value(call_syntax(library("comprehension_storage"_sym), {element_type, source}), statements);
+    Symbol* count = "#count#"_sym;
+    Value pass =
+        make_expr("block"_sym, {make_expr("="_sym, {count, call_syntax(BuiltinId::AddInt, {count, box_int(1)})}),
+                                call_syntax(library("store_comprehended!"_sym), {result, source, count, body})});
+    Value loop = make_expr("for"_sym, {make_expr("="_sym, {range->arg(0), source}), pass});
+    statements.push_back(expression(make_expr("let"_sym, {make_expr("="_sym, {count, box_int(0)}), loop})));
+    return tree_.block(statements, expression(result));
+}
+
 Node* Desugarer::comprehension(Expr* expr) {
     const size_t first = expr->head == "typed_comprehension"_sym ? 1 : 0;
+    if (Expr* simple = first == 1 && expr->size() == 2 ? as_form(expr->arg(1), "generator"_sym, 2) : nullptr) {
+        if (Expr* range = as_form(simple->arg(1), "="_sym, 2))
+            return comprehension_loop(expr->arg(0), simple->arg(0), range);
+    }
     Expr* call = call_syntax(library("collect"_sym));
     if (first == 1) call->push(expr->arg(0));
-    call->push(expr->size() == first + 1 ? expr->arg(first) : make_expr("generator"_sym, expr->values().subspan(first)));
+    call->push(expr->size() == first + 1 ? expr->arg(first)
+                                         : make_expr("generator"_sym, expr->values().subspan(first)));
     return expression(call);
 }
 

@@ -1,7 +1,8 @@
 // Linearization of function definitions: closures, their types, and methods.
 //
 // A closure captures a static parameter `T` as an instance of `Core.StaticCapture{T}`, which takes no room. Its methods
-// then match the closure's type to get `T` as a static parameter of their own.
+// then match the closure's type to get `T` as a static parameter of their own. A closure that asks `@isdefined T`
+// holds `nothing` instead if the call left `T` undetermined, which leaves it so there too.
 #include <unordered_set>
 
 #include "frontend/lowering/linearizer.h"
@@ -62,15 +63,42 @@ Value Linearizer::closure_type(Closure* closure) {
     return closure->type->value;
 }
 
+Operand Linearizer::capture_static_parameter(const Variable* parameter) {
+    const auto capture = [&] {
+        const Operand type = code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), storage(parameter)});
+        return code_.call(BuiltinId::New, {type});
+    };
+    if (!parameter->may_be_undetermined) return capture();
+    const uint32_t result = scratch_slot();
+    const Label end = code_.new_label();
+    code_.emit(Op::Assign, result, {code_.nothing()});
+    code_.jump_unless(code_.emit(Op::IsStaticParameterDefined, static_parameter_index(parameter)), end);
+    code_.emit(Op::Assign, result, {capture()});
+    code_.place(end);
+    return CodeBuilder::slot(result);
+}
+
+// The parameter of a closure's type that gives `variable` its value: a type, or a type variable that `Nothing` fits
+// too.
+Operand Linearizer::static_capture_pattern(const Variable* parameter, Operand variable) {
+    const Operand type = code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), variable});
+    if (!parameter->may_be_undetermined) return type;
+    const Operand either =
+        code_.call(BuiltinId::ApplyType, {code_.constant(core.union_type), code_.constant(core.nothing_type), type});
+    return code_.call(BuiltinId::NewTypeVar, {code_.constant("#capture#"_sym), code_.constant(core.bottom), either});
+}
+
 Operand Linearizer::make_closure(Closure* closure) {
     std::vector<Operand> parameters = {code_.constant(closure_type(closure))};
     std::vector<Operand> fields = {parameters[0]};
     for (const Variable* captured : closure->captures) {
-        fields.push_back(storage(captured));
         if (captured->kind == VariableKind::StaticParameter) {
-            parameters.push_back(code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), fields.back()}));
-            fields.back() = code_.call(BuiltinId::New, {parameters.back()});
-        } else if (!captured->is_boxed) {
+            fields.push_back(capture_static_parameter(captured));
+            parameters.push_back(code_.call(BuiltinId::TypeOf, {fields.back()}));
+            continue;
+        }
+        fields.push_back(storage(captured));
+        if (!captured->is_boxed) {
             parameters.push_back(code_.emit(Op::Call, 0, {read_core("_typeof_captured_variable"_sym), fields.back()}));
         }
     }
@@ -84,7 +112,8 @@ Operand Linearizer::function(const Node* node) {
     Operand result = code_.nothing();
     if (target != nullptr && target->kind == Kind::Global) {
         const auto* binding = as<Binding>(target->value);
-        result = code_.call(BuiltinId::DeclareFunction, {code_.constant(binding->module), code_.constant(binding->name)});
+        result =
+            code_.call(BuiltinId::DeclareFunction, {code_.constant(binding->module), code_.constant(binding->name)});
         latest_world();
     }
     for (Lambda* method : definition->methods) {
@@ -112,12 +141,17 @@ void Linearizer::define_method(Lambda* method, Operand function) {
     if (!closure->is_global) {
         std::vector<Operand> type = {code_.constant(closure_type(closure))};
         for (const Variable* captured : std::span(closure->captures).first(closure->static_count)) {
-            outer_variables.push_back(code_.call(BuiltinId::NewTypeVar, {code_.constant(captured->name), code_.constant(core.bottom),
-                                                                         code_.constant(core.any_type)}));
+            outer_variables.push_back(code_.call(
+                BuiltinId::NewTypeVar,
+                {code_.constant(captured->name), code_.constant(core.bottom), code_.constant(core.any_type)}));
             values_[captured] = outer_variables.back();
-            type.push_back(code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), outer_variables.back()}));
+            type.push_back(static_capture_pattern(captured, outer_variables.back()));
         }
         callee_type_ = type.size() > 1 ? code_.call(BuiltinId::ApplyType, type) : type[0];
+        for (uint32_t i = closure->static_count; i-- > 0;) {
+            if (closure->captures[i]->may_be_undetermined)
+                callee_type_ = code_.call(BuiltinId::NewUnionAll, {type[i + 1], callee_type_});
+        }
     } else if (code_.constant_value(function) != core.nothing) {
         callee_type_ = code_.emit(Op::Call, 0, {read_core("Typeof"_sym), function});
     }
@@ -127,7 +161,8 @@ void Linearizer::define_method(Lambda* method, Operand function) {
     Operand variables = values_.at(method->type_variables);
     if (!outer_variables.empty()) {
         for (size_t i = 1; i <= method->static_parameters.size(); ++i) {
-            outer_variables.push_back(code_.call(BuiltinId::SvecRef, {variables, code_.constant(box_int(static_cast<int64_t>(i)))}));
+            outer_variables.push_back(
+                code_.call(BuiltinId::SvecRef, {variables, code_.constant(box_int(static_cast<int64_t>(i)))}));
         }
         variables = code_.call(BuiltinId::Svec, outer_variables);
     }

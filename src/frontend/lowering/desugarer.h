@@ -21,9 +21,9 @@ struct Parameter {
 using Parameters = gc::Vector<Parameter>;
 
 struct Signature {
-    Symbol* name = nullptr;  // as stack traces show it
-    Parameters positional;   // the callee first
-    Parameters keywords;     // the last may be a vararg
+    Symbol* name = nullptr;            // as stack traces show it
+    Parameters positional;             // the callee first
+    Parameters keywords;               // the last may be a vararg
     gc::Vector<Value> type_variables;  // outermost first
     Value return_type = nullptr;
 };
@@ -144,6 +144,7 @@ private:
     void check_elements(Expr* expr) const;
     Value generator_call(Expr* expr, bool flattens, std::vector<Symbol*> outer_names);
     Node* generator(Expr* expr);
+    Node* comprehension_loop(Value element_type, Value body, Expr* range);
     Node* comprehension(Expr* expr);
 
     // assignments.cpp

@@ -76,10 +76,13 @@ private:
     Operand read(const Node* node);
     void write(const Variable* variable, Operand value);
     Operand is_defined(const Node* target);
+    uint32_t static_parameter_index(const Variable* parameter) const;
 
     // definitions.cpp
     Operand read_core(Symbol* name);
     Value closure_type(Closure* closure);
+    Operand capture_static_parameter(const Variable* parameter);
+    Operand static_capture_pattern(const Variable* parameter, Operand variable);
     Operand make_closure(Closure* closure);
     Operand function(const Node* node);
     void define_method(Lambda* method, Operand function);

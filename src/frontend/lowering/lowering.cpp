@@ -4,6 +4,7 @@
 #include "frontend/lowering/desugarer.h"
 #include "frontend/lowering/passes.h"
 #include "runtime/method.h"
+#include "runtime/native.h"
 
 namespace juliet {
 
@@ -18,6 +19,11 @@ CodeInfo* lower_top_level(Module* module, Value expression, const LoweringOption
     return linearize(tree, top_level);
 }
 
+JULIET_NATIVE(Value, juliet_lower, (Value module, Value expression)) {
+    auto* home = expect<Module>(module, "lower");
+    return lower_top_level(home, expression, {"none"_sym, 0});
+}
+
 // The body is lowered as that of a method which top-level code would define, though that code is never emitted.
 CodeInfo* lower_generated(Method* method, Value body) {
     Parameters parameters;
@@ -29,7 +35,8 @@ CodeInfo* lower_generated(Method* method, Value body) {
     for (auto* type = as<UnionAll>(method->signature); type != nullptr; type = as<UnionAll>(type->body)) {
         static_parameters.push_back(type->var->name);
     }
-    Value code = make_expr("block"_sym, {make_line_number(method->line, method->file), expand_macros(method->module, body)});
+    Value code =
+        make_expr("block"_sym, {make_line_number(method->line, method->file), expand_macros(method->module, body)});
 
     Tree tree(method->module);
     Desugarer desugarer(tree, method->file, method->line);
@@ -43,8 +50,9 @@ CodeInfo* lower_generated(Method* method, Value body) {
     resolve_scopes(tree, desugarer, top_level, false);
     for (const Node* hoisted : lambda->hoisted) {
         if (hoisted->kind != Kind::Method) continue;
-        throw_error("The function body AST defined by this @generated function is not pure. This likely means it "
-                    "contains a closure, a comprehension or a generator.");
+        throw_error(
+            "The function body AST defined by this @generated function is not pure. This likely means it "
+            "contains a closure, a comprehension or a generator.");
     }
     analyze_variables(top_level);
     return linearize(tree, lambda);

@@ -32,11 +32,12 @@ struct Variable {
     Symbol* name;
     VariableKind kind;
     Lambda* owner = nullptr;
-    uint32_t index = 0;        // among the arguments or the static parameters
-    uint32_t order = 0;        // counts up as variables come into scope
-    uint32_t assignments = 0;  // places in the source, an argument's first value included
+    uint32_t index = 0;           // among the arguments or the static parameters
+    uint32_t order = 0;           // counts up as variables come into scope
+    uint32_t assignments = 0;     // places in the source, an argument's first value included
     Closure* function = nullptr;  // the local function that methods under this name belong to
     bool is_boxed = false;
+    bool may_be_undetermined = false;  // of a static parameter: a closure asks whether it has a value
     bool may_be_read_unassigned = false;
 
     // While its function is analyzed. Times count the steps of the walk, from 1.
@@ -47,11 +48,11 @@ struct Variable {
 };
 
 enum class Kind : uint8_t {
-    Constant,  // `value`
-    Global,    // `value` is a `Binding`
-    Read,      // `variable`; a child, if any, is its declared type
-    Bind,      // `variable`, a temporary, stands for the child from here on
-    Assign,    // target, value -> the value
+    Constant,   // `value`
+    Global,     // `value` is a `Binding`
+    Read,       // `variable`; a child, if any, is its declared type
+    Bind,       // `variable`, a temporary, stands for the child from here on
+    Assign,     // target, value -> the value
     IsDefined,  // target
     Call,       // callee, arguments
     Block,      // -> its last child, or `nothing`

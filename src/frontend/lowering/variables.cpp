@@ -21,7 +21,8 @@ void Linearizer::enter_function() {
     for (const Variable* argument : lambda_->arguments) slot_of(argument);
     for (const Variable* argument : lambda_->arguments) {
         if (!argument->is_boxed) continue;
-        const Operand box = code_.call(BuiltinId::New, {code_.constant(core.box_type), CodeBuilder::slot(argument->index)});
+        const Operand box =
+            code_.call(BuiltinId::New, {code_.constant(core.box_type), CodeBuilder::slot(argument->index)});
         slots_.erase(argument);
         code_.emit(Op::Assign, slot_of(argument), {box});
     }
@@ -49,12 +50,17 @@ uint32_t Linearizer::slot_of(const Variable* variable) {
     return entry->second;
 }
 
+// Those that a closure captures come before a method's own.
+uint32_t Linearizer::static_parameter_index(const Variable* parameter) const {
+    const Closure* closure = lambda_->closure;
+    return parameter->owner == lambda_ ? closure->static_count + parameter->index : closure->positions.at(parameter);
+}
+
 Operand Linearizer::storage(const Variable* variable) {
     if (const auto found = values_.find(variable); found != values_.end()) return found->second;
+    if (variable->kind == VariableKind::StaticParameter)
+        return code_.emit(Op::StaticParameter, static_parameter_index(variable));
     if (variable->owner == lambda_) {
-        if (variable->kind == VariableKind::StaticParameter) {
-            return code_.emit(Op::StaticParameter, lambda_->closure->static_count + variable->index);
-        }
         // A jump into a scope skips the making of its boxes.
         if (variable->is_boxed && lambda_->has_labels) return code_.emit(Op::ReadSlot, slot_of(variable));
         return CodeBuilder::slot(slot_of(variable));
@@ -66,13 +72,13 @@ Operand Linearizer::storage(const Variable* variable) {
         return variable->is_boxed ? code_.call(BuiltinId::New, {code_.constant(core.box_type), self}) : self;
     }
     const uint32_t position = closure->positions.at(variable);
-    if (position < closure->static_count) return code_.emit(Op::StaticParameter, position);
     return code_.call(BuiltinId::GetField, {self, code_.constant(box_int(position + 1))});
 }
 
 Operand Linearizer::read(const Node* node) {
     const Variable* variable = node->variable;
-    if (lambda_->closure != nullptr && variable == lambda_->closure->self) return CodeBuilder::slot(lambda_->callee_index);
+    if (lambda_->closure != nullptr && variable == lambda_->closure->self)
+        return CodeBuilder::slot(lambda_->callee_index);
     if (!variable->is_boxed) {
         const bool is_safe = node->is_certain || variable->owner != lambda_;
         return is_safe ? storage(variable) : code_.emit(Op::ReadSlot, slot_of(variable));
@@ -108,11 +114,12 @@ Operand Linearizer::is_defined(const Node* target) {
         return code_.call(BuiltinId::IsDefinedGlobal, {code_.constant(binding->module), code_.constant(binding->name)});
     }
     const Variable* variable = target->variable;
-    if (variable->is_boxed) return code_.call(BuiltinId::IsDefined, {storage(variable), code_.constant("contents"_sym)});
-    if (variable->owner != lambda_) return code_.constant(core.true_value);
-    if (variable->kind == VariableKind::StaticParameter) {
-        return code_.emit(Op::IsStaticParameterDefined, lambda_->closure->static_count + variable->index);
+    if (variable->is_boxed)
+        return code_.call(BuiltinId::IsDefined, {storage(variable), code_.constant("contents"_sym)});
+    if (variable->kind == VariableKind::StaticParameter && !values_.contains(variable)) {
+        return code_.emit(Op::IsStaticParameterDefined, static_parameter_index(variable));
     }
+    if (variable->owner != lambda_) return code_.constant(core.true_value);
     return target->is_certain ? code_.constant(core.true_value) : code_.emit(Op::IsSlotDefined, slot_of(variable));
 }
 

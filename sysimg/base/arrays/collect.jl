@@ -27,6 +27,13 @@ function collect_typed(template, ::Type{T}, itr) where {T}
     return dest
 end
 
+# Lowering turns `T[f(x) for x in itr]` into a loop around these two.
+comprehension_storage(::Type{T}, itr) where {T} = allocate(nothing, T, initial_shape(itr))
+@inline function store_comprehended!(dest, itr, position::Int, value)
+    IteratorSize(itr) isa SizeUnknown ? push!(dest, value) : (dest[position + (firstindex(dest) - 1)] = value)
+    return nothing
+end
+
 function collect_similar(template, itr)
     IteratorEltype(itr) isa HasEltype && return collect_typed(template, eltype(itr), itr)
     shape = initial_shape(itr)

@@ -10,7 +10,27 @@ using ..Base: isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperato
 
 export quot, isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperator, ispostfixoperator, show_sexpr,
        replace_sourceloc!, @dump
-public parse, parseall, parseatom, ParseError
+public parse, parseall, parseatom, ParseError, lower, @lower
+
+"`Meta.lower(mod, ex)` gives `ex` as lowered code in a `:thunk`, or as an `:error` expression if its syntax is invalid."
+function lower(mod::Module, @nospecialize(ex))
+    ex = macroexpand(mod, ex)
+    ex isa Expr && !isexpr(ex, (:toplevel, :module, :thunk, :error, :incomplete)) || return ex
+    try
+        return Expr(:thunk, ccall(:juliet_lower, Any, (Any, Any), mod, ex))
+    catch e
+        e isa ErrorException && startswith(e.msg, "syntax: ") || rethrow()
+        return Expr(:error, String(chopprefix(e.msg, "syntax: ")))
+    end
+end
+
+"`Meta.@lower [mod] ex` is `Meta.lower` of the quoted expression."
+macro lower(ex)
+    return Expr(:call, lower, __module__, QuoteNode(ex))
+end
+macro lower(mod, ex)
+    return Expr(:call, lower, esc(mod), QuoteNode(ex))
+end
 
 "`Meta.ParseError(message)`: text is not valid Julia."
 struct ParseError <: Exception

@@ -28,7 +28,7 @@ macro bind(name, body)
     :($(esc(name)) -> $(esc(body)))
 end
 macro through(value)
-    :((@bind x x + $(esc(value)))(1))
+    :(x = 0; (@bind x x + $(esc(value)))(1))
 end
 macro statements(name)
     Expr(:toplevel, :(macro $(esc(name))() 42 end), :($(esc(:answer)) = secret))
