@@ -229,13 +229,15 @@ Node* Desugarer::comparison(Expr* expr) {
     if (expr->size() % 2 == 0) fail("malformed \"comparison\" expression");
     if (expr->size() == 1) return expression(expr->arg(0));
     if (lazy_broadcast(expr) != nullptr) return broadcast(expr);
+    Nodes tests;
     Value left = expr->arg(0);
-    if (expr->size() == 3) return expression(call_syntax(expr->arg(1), {left, expr->arg(2)}));
-    Nodes prelude;
-    Value right = hold_value(expr->arg(2), prelude);
-    Expr* rest = make_expr(expr->head, expr->values().subspan(2));
-    rest->args->set(0, right);
-    return tree_.block(prelude, expression(make_expr("&&"_sym, {call_syntax(expr->arg(1), {left, right}), rest})));
+    for (size_t i = 1; i < expr->size(); i += 2) {
+        Nodes prelude;
+        Value right = i + 2 < expr->size() ? hold_value(expr->arg(i + 1), prelude) : expr->arg(i + 1);
+        tests.push_back(tree_.block(prelude, expression(call_syntax(expr->arg(i), {left, right}))));
+        left = right;
+    }
+    return chain(tests, true);
 }
 
 Value Desugarer::lazy_broadcast(Value value) {

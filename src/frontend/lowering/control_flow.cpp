@@ -28,6 +28,10 @@ Node* Desugarer::short_circuit(Expr* expr) {
     if (expr->size() == 0) return tree_.constant(box_bool(is_and));
     Nodes operands;
     for (Value operand : expr->values()) operands.push_back(expression(operand));
+    return chain(operands, is_and);
+}
+
+Node* Desugarer::chain(const Nodes& operands, bool is_and) {
     Node* result = operands.back();
     for (size_t i = operands.size() - 1; i-- > 0;) {
         Node* decided = tree_.constant(box_bool(!is_and));

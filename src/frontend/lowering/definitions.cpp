@@ -1,8 +1,7 @@
 // Linearization of function definitions: closures, their types, and methods.
 //
 // A closure captures a static parameter `T` as an instance of `Core.StaticCapture{T}`, which takes no room. Its methods
-// then match the closure's type to get `T` as a static parameter of their own. A closure that asks `@isdefined T`
-// holds `nothing` instead if the call left `T` undetermined, which leaves it so there too.
+// then match the closure's type to get `T` as a static parameter of their own.
 #include <unordered_set>
 
 #include "frontend/lowering/linearizer.h"
@@ -63,42 +62,15 @@ Value Linearizer::closure_type(Closure* closure) {
     return closure->type->value;
 }
 
-Operand Linearizer::capture_static_parameter(const Variable* parameter) {
-    const auto capture = [&] {
-        const Operand type = code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), storage(parameter)});
-        return code_.call(BuiltinId::New, {type});
-    };
-    if (!parameter->may_be_undetermined) return capture();
-    const uint32_t result = scratch_slot();
-    const Label end = code_.new_label();
-    code_.emit(Op::Assign, result, {code_.nothing()});
-    code_.jump_unless(code_.emit(Op::IsStaticParameterDefined, static_parameter_index(parameter)), end);
-    code_.emit(Op::Assign, result, {capture()});
-    code_.place(end);
-    return CodeBuilder::slot(result);
-}
-
-// The parameter of a closure's type that gives `variable` its value: a type, or a type variable that `Nothing` fits
-// too.
-Operand Linearizer::static_capture_pattern(const Variable* parameter, Operand variable) {
-    const Operand type = code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), variable});
-    if (!parameter->may_be_undetermined) return type;
-    const Operand either =
-        code_.call(BuiltinId::ApplyType, {code_.constant(core.union_type), code_.constant(core.nothing_type), type});
-    return code_.call(BuiltinId::NewTypeVar, {code_.constant("#capture#"_sym), code_.constant(core.bottom), either});
-}
-
 Operand Linearizer::make_closure(Closure* closure) {
     std::vector<Operand> parameters = {code_.constant(closure_type(closure))};
     std::vector<Operand> fields = {parameters[0]};
     for (const Variable* captured : closure->captures) {
-        if (captured->kind == VariableKind::StaticParameter) {
-            fields.push_back(capture_static_parameter(captured));
-            parameters.push_back(code_.call(BuiltinId::TypeOf, {fields.back()}));
-            continue;
-        }
         fields.push_back(storage(captured));
-        if (!captured->is_boxed) {
+        if (captured->kind == VariableKind::StaticParameter) {
+            parameters.push_back(code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), fields.back()}));
+            fields.back() = code_.call(BuiltinId::New, {parameters.back()});
+        } else if (!captured->is_boxed) {
             parameters.push_back(code_.emit(Op::Call, 0, {read_core("_typeof_captured_variable"_sym), fields.back()}));
         }
     }
@@ -145,13 +117,9 @@ void Linearizer::define_method(Lambda* method, Operand function) {
                 BuiltinId::NewTypeVar,
                 {code_.constant(captured->name), code_.constant(core.bottom), code_.constant(core.any_type)}));
             values_[captured] = outer_variables.back();
-            type.push_back(static_capture_pattern(captured, outer_variables.back()));
+            type.push_back(code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), outer_variables.back()}));
         }
         callee_type_ = type.size() > 1 ? code_.call(BuiltinId::ApplyType, type) : type[0];
-        for (uint32_t i = closure->static_count; i-- > 0;) {
-            if (closure->captures[i]->may_be_undetermined)
-                callee_type_ = code_.call(BuiltinId::NewUnionAll, {type[i + 1], callee_type_});
-        }
     } else if (code_.constant_value(function) != core.nothing) {
         callee_type_ = code_.emit(Op::Call, 0, {read_core("Typeof"_sym), function});
     }

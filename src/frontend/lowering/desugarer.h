@@ -165,6 +165,7 @@ private:
     // control_flow.cpp
     Node* conditional(Expr* expr);
     Node* short_circuit(Expr* expr);
+    Node* chain(const Nodes& operands, bool is_and);
     Node* let(Expr* expr);
     Node* let_bindings(Values bindings, Value body);
     Node* loop_body(Value body, uint32_t leave);

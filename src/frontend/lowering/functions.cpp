@@ -28,7 +28,8 @@ Symbol* display_name(Value callee) {
         if (auto* quoted = as<QuoteNode>(callee)) {
             callee = quoted->value;
         } else if (expr != nullptr && expr->size() > 0) {
-            const bool is_type = expr->head == "curly"_sym && expr->size() == 2 && plain_name(expr->arg(0)) == "Type"_sym;
+            const bool is_type =
+                expr->head == "curly"_sym && expr->size() == 2 && plain_name(expr->arg(0)) == "Type"_sym;
             const bool is_last = is_type || expr->head == "."_sym || expr->head == "::"_sym;
             callee = is_last ? expr->values().back() : expr->arg(0);
         } else {
@@ -50,7 +51,8 @@ Parameter typed_parameter(Symbol* name, Value type) {
 }
 
 Value hidden_function(Module* module, const Symbol* name) {
-    return make_function(module, intern("#" + std::string(name->view()) + "#" + std::to_string(next_name_number(module))));
+    return make_function(module,
+                         intern("#" + std::string(name->view()) + "#" + std::to_string(next_name_number(module))));
 }
 
 // `body` with each `if @generated` replaced by its second branch, or, for quoting, by its interpolated first.
@@ -124,7 +126,8 @@ Node* Desugarer::function(Expr* expr) {
     Expr* call = as_nonempty(inner, "call"_sym);
     if (call == nullptr) {
         auto* listed = as<Expr>(inner);
-        if (listed == nullptr || (listed->head != "tuple"_sym && listed->head != "block"_sym && listed->head != "..."_sym)) {
+        if (listed == nullptr ||
+            (listed->head != "tuple"_sym && listed->head != "block"_sym && listed->head != "..."_sym)) {
             fail("invalid function name " + quoted_source(inner));
         }
         self.is_callee = true;
@@ -137,19 +140,22 @@ Node* Desugarer::function(Expr* expr) {
     Value callee = call->arg(0);
     const Symbol* name = plain_name(callee);
     Expr* applied = as_nonempty(callee, "curly"_sym);
-    const bool constructs = struct_ != nullptr && (applied != nullptr ? plain_name(applied->arg(0)) == struct_->name
-                                                                      : name == struct_->name && struct_->parameter_count == 0);
+    const bool constructs =
+        struct_ != nullptr && (applied != nullptr ? plain_name(applied->arg(0)) == struct_->name
+                                                  : name == struct_->name && struct_->parameter_count == 0);
     if (constructs) self.name = "#constructed#"_sym;
     const Override<bool> constructor(in_constructor_, in_constructor_ || constructs);
     if (as_expr(callee, "::"_sym) != nullptr) {
         self = parameter(callee, 0);
     } else if (name == nullptr) {
         auto* path = as<Expr>(callee);
-        if (path != nullptr && applied == nullptr && as_form(path, "."_sym, 2) == nullptr && path->head != "where"_sym) {
+        if (path != nullptr && applied == nullptr && as_form(path, "."_sym, 2) == nullptr &&
+            path->head != "where"_sym) {
             fail("invalid function name " + quoted_source(callee));
         }
         self.type = call_syntax(core_syntax("Typeof"_sym), {callee});
-    } else if (name == "ccall"_sym || name == "cglobal"_sym || (name->length > 1 && name->view()[0] == '.' && name->view()[1] != '.')) {
+    } else if (name == "ccall"_sym || name == "cglobal"_sym ||
+               (name->length > 1 && name->view()[0] == '.' && name->view()[1] != '.')) {
         fail("invalid function name " + quoted_source(callee));
     }
     self.is_callee = true;
@@ -208,7 +214,8 @@ Lambda* Desugarer::add_body_method(Definition* definition, Symbol* name, const P
         // The generator takes the static parameters, then the type of each argument, or a tuple of them for the rest.
         Value generator = hidden_function(tree_.module(), signature.name);
         Parameters inputs = {typed_parameter("#generator#"_sym, type_of(generator))};
-        for (Value syntax : signature.type_variables) inputs.push_back(typed_parameter(type_variable(syntax).name, nullptr));
+        for (Value syntax : signature.type_variables)
+            inputs.push_back(typed_parameter(type_variable(syntax).name, nullptr));
         Expr* generated = make_expr("block"_sym);
         for (const Parameter& parameter : parameters) {
             inputs.push_back(typed_parameter(parameter.name, nullptr));
@@ -216,7 +223,8 @@ Lambda* Desugarer::add_body_method(Definition* definition, Symbol* name, const P
         }
         for (Parameter& input : inputs) input.is_unspecialized = true;
         generated->push(choose_generated(body, true));
-        Value code = make_expr("block"_sym, {make_line_number(lambda->line, lambda->file), make_expr("quote"_sym, {generated})});
+        Value code =
+            make_expr("block"_sym, {make_line_number(lambda->line, lambda->file), make_expr("quote"_sym, {generated})});
         definition->methods.push_back(method(name, inputs, {}, code, nullptr));
         lambda->generator = tree_.constant(generator);
     }
@@ -244,7 +252,8 @@ void Desugarer::add_forwarder(Definition* definition, const Signature& signature
                             make_expr("block"_sym, {make_line_number(model->line, model->file), body}), nullptr);
     lambda->flags |= model->flags & (kInlineHint | kPropagatesInbounds | kFoldable);
     for (const Parameter& keyword : signature.keywords) {
-        lambda->keyword_names.push_back(keyword.is_vararg ? intern(std::string(keyword.name->view()) + "...") : keyword.name);
+        lambda->keyword_names.push_back(keyword.is_vararg ? intern(std::string(keyword.name->view()) + "...")
+                                                          : keyword.name);
     }
     definition->methods.push_back(lambda);
 }
@@ -259,7 +268,9 @@ void Desugarer::add_optional_methods(Definition* definition, const Signature& si
         std::vector<Symbol*> supplied;
         for (size_t i = given; i < parameters.size() && parameters[i].default_value != nullptr; ++i) {
             Value value = parameters[i].default_value;
-            if (std::any_of(supplied.begin(), supplied.end(), [&](const Symbol* name) { return mentions(value, name); })) break;
+            if (std::any_of(supplied.begin(), supplied.end(),
+                            [&](const Symbol* name) { return mentions(value, name); }))
+                break;
             call->push(value);
             supplied.push_back(parameters[i].name);
             collect_assigned_names(parameters[i].pattern, supplied);
@@ -274,11 +285,17 @@ Value Desugarer::keyword_value(const Parameter& keyword, const Signature& signat
     Value name = make_quote_node(keyword.name);
     Value given = call_syntax(BuiltinId::GetField, {"#keywords#"_sym, name});
     if (keyword.type == nullptr) return given;
+    // A static parameter that only keywords determine is matched by the method that has the body.
+    const gc::Vector<Value> known = used_type_variables(signature.type_variables, signature.positional);
     for (Value variable : signature.type_variables) {
-        if (mentions(keyword.type, type_variable(variable).name)) return given;
+        if (mentions(keyword.type, type_variable(variable).name) &&
+            std::find(known.begin(), known.end(), variable) == known.end())
+            return given;
     }
-    Value error = call_syntax(core_syntax("TypeError"_sym), {make_quote_node("keyword argument"_sym), name, keyword.type, given});
-    return make_expr("if"_sym, {call_syntax(BuiltinId::Isa, {given, keyword.type}), given, call_syntax(BuiltinId::Throw, {error})});
+    Value error =
+        call_syntax(core_syntax("TypeError"_sym), {make_quote_node("keyword argument"_sym), name, keyword.type, given});
+    return make_expr(
+        "if"_sym, {call_syntax(BuiltinId::Isa, {given, keyword.type}), given, call_syntax(BuiltinId::Throw, {error})});
 }
 
 void Desugarer::add_keyword_methods(Definition* definition, const Signature& signature, Value body) {
@@ -304,7 +321,8 @@ void Desugarer::add_keyword_methods(Definition* definition, const Signature& sig
         Value choice = nullptr;
         if (keyword.is_vararg) {
             Value known = make_expr("curly"_sym, {core.named_tuple_name->wrapper, make_tuple(Values(names))});
-            Value others = names.empty() ? static_cast<Value>(given) : call_syntax(library("structdiff"_sym), {given, known});
+            Value others =
+                names.empty() ? static_cast<Value>(given) : call_syntax(library("structdiff"_sym), {given, known});
             fallback = call_syntax(library("pairs"_sym), {make_expr("tuple"_sym, {make_expr("parameters"_sym)})});
             choice = call_syntax(library("pairs"_sym), {others});
         } else {
@@ -314,7 +332,8 @@ void Desugarer::add_keyword_methods(Definition* definition, const Signature& sig
             }
             Value is_given = call_syntax(BuiltinId::IsDefined, {given, name});
             choice = make_expr("if"_sym, {is_given, keyword_value(keyword, signature), fallback});
-            known_count = call_syntax(BuiltinId::AddInt, {known_count, call_syntax(BuiltinId::IfElse, {is_given, box_int(1), box_int(0)})});
+            known_count = call_syntax(
+                BuiltinId::AddInt, {known_count, call_syntax(BuiltinId::IfElse, {is_given, box_int(1), box_int(0)})});
             names.push_back(keyword.name);
         }
         defaults->push(make_expr("="_sym, {keyword.name, fallback}));

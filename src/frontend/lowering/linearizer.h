@@ -81,8 +81,6 @@ private:
     // definitions.cpp
     Operand read_core(Symbol* name);
     Value closure_type(Closure* closure);
-    Operand capture_static_parameter(const Variable* parameter);
-    Operand static_capture_pattern(const Variable* parameter, Operand variable);
     Operand make_closure(Closure* closure);
     Operand function(const Node* node);
     void define_method(Lambda* method, Operand function);

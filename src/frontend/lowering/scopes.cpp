@@ -232,15 +232,6 @@ private:
         return with_type;
     }
 
-    Node* resolve_is_defined(Node* node) {
-        node->children[0] = resolve_target(node->child(0));
-        Variable* variable = node->child(0)->kind == Kind::Read ? node->child(0)->variable : nullptr;
-        if (variable != nullptr && variable->kind == VariableKind::StaticParameter && variable->owner != lambda_) {
-            variable->may_be_undetermined = true;
-        }
-        return node;
-    }
-
     void count_assignment(Variable* variable) const {
         ++variable->assignments;
         if (variable->owner != lambda_) variable->is_boxed = true;
@@ -453,7 +444,7 @@ private:
             case Kind::Function: return resolve_function(node);
             case Kind::Line: line_ = node; return node;
             case Kind::Bind: adopt(node->variable); break;
-            case Kind::IsDefined: return resolve_is_defined(node);
+            case Kind::IsDefined: node->children[0] = resolve_target(node->child(0)); return node;
             case Kind::RequireLocal:
                 if (resolve_target(node->child(0))->kind == Kind::Read) return tree_.nothing();
                 throw_syntax_error("no outer local variable declaration exists for \"for outer\"");

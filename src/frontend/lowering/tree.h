@@ -37,7 +37,6 @@ struct Variable {
     uint32_t assignments = 0;     // places in the source, an argument's first value included
     Closure* function = nullptr;  // the local function that methods under this name belong to
     bool is_boxed = false;
-    bool may_be_undetermined = false;  // of a static parameter: a closure asks whether it has a value
     bool may_be_read_unassigned = false;
 
     // While its function is analyzed. Times count the steps of the walk, from 1.

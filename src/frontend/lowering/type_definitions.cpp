@@ -40,8 +40,8 @@ struct StructBody {
                 throw_syntax_error("duplicate field name: " + quoted_source(name) + " is not unique");
             }
             if (field_flags != 0 && !is_mutable) {
-                throw_error(std::string("invalid field attribute ") + ((field_flags & kConstField) != 0 ? "const" : "atomic") +
-                            " for immutable struct");
+                throw_error(std::string("invalid field attribute ") +
+                            ((field_flags & kConstField) != 0 ? "const" : "atomic") + " for immutable struct");
             }
             names.push_back(name);
             types.push_back(typed != nullptr ? typed->arg(1) : nullptr);
@@ -49,13 +49,15 @@ struct StructBody {
             return;
         }
         if (typed != nullptr) throw_syntax_error("field name " + quoted_source(typed->arg(0)) + " is not a symbol");
-        if (Expr* assignment = as_form(field, "="_sym, 2); assignment != nullptr && !is_function_definition(assignment)) {
+        if (Expr* assignment = as_form(field, "="_sym, 2);
+            assignment != nullptr && !is_function_definition(assignment)) {
             Value place = assignment->arg(0);
             if (is<Symbol>(place) || as_expr(place, "::"_sym) != nullptr) {
                 throw_syntax_error(quoted_source(field) + " inside type definition is reserved");
             }
         }
-        const bool is_code = is<Expr>(item) && as_expr(item, "string"_sym) == nullptr && as_expr(item, "meta"_sym) == nullptr;
+        const bool is_code =
+            is<Expr>(item) && as_expr(item, "string"_sym) == nullptr && as_expr(item, "meta"_sym) == nullptr;
         has_constructors = has_constructors || is_code;
         if (is_code || is<LineNumberNode>(item)) others.push_back(item);
     }
@@ -101,13 +103,15 @@ Node* Desugarer::curly(Expr* expr) {
         Expr* above = as_form(parameter, ">:"_sym, 1);
         if (i == 0 || (below == nullptr && above == nullptr)) return parameter;
         Value name = make_quote_node(intern("#s" + std::to_string(stand_ins_.size())));
-        variables.push_back(hold_value(call_syntax(BuiltinId::NewTypeVar, {name, above != nullptr ? above->arg(0) : core.bottom,
-                                                                           below != nullptr ? below->arg(0) : core.any_type}),
-                                       prelude));
+        variables.push_back(
+            hold_value(call_syntax(BuiltinId::NewTypeVar, {name, above != nullptr ? above->arg(0) : core.bottom,
+                                                           below != nullptr ? below->arg(0) : core.any_type}),
+                       prelude));
         return variables.back();
     });
     Node* type = apply(tree_.constant(builtin_function(BuiltinId::ApplyType)), arguments(applied->values()));
-    for (size_t i = variables.size(); i-- > 0;) type = tree_.call(BuiltinId::NewUnionAll, {expression(variables[i]), type});
+    for (size_t i = variables.size(); i-- > 0;)
+        type = tree_.call(BuiltinId::NewUnionAll, {expression(variables[i]), type});
     return tree_.block(prelude, type);
 }
 
@@ -133,7 +137,8 @@ Desugarer::TypeHead Desugarer::type_head(Value syntax) const {
 
 // Until the type is complete its name is a local variable, so that the supertype and the fields can use it.
 Node* Desugarer::define_type(const TypeHead& head, BuiltinId maker, Nodes details, Values field_types) {
-    details.insert(details.begin(), {tree_.constant(tree_.module()), tree_.constant(head.name), type_variable_vector(head.parameters)});
+    details.insert(details.begin(),
+                   {tree_.constant(tree_.module()), tree_.constant(head.name), type_variable_vector(head.parameters)});
     Variable* made = tree_.temporary();
     Nodes types;
     for (Value type : field_types) types.push_back(expression(type != nullptr ? type : core.any_type));
@@ -146,7 +151,8 @@ Node* Desugarer::define_type(const TypeHead& head, BuiltinId maker, Nodes detail
     }
     steps.push_back(tree_.call(BuiltinId::SetSuper, {tree_.read(made), expression(head.super)}));
     Node* complete = tree_.call(BuiltinId::DefineType, {tree_.read(made), tree_.call(BuiltinId::Svec, types)});
-    return tree_.block({with_type_variables(head.parameters, tree_.scope(tree_.block(steps, complete), false)),
+    return tree_.block({tree_.numbered(Kind::DeclareGlobal, 1, {target(head.name)}),
+                        with_type_variables(head.parameters, tree_.scope(tree_.block(steps, complete), false)),
                         tree_.node(Kind::LatestWorld)});
 }
 
@@ -173,8 +179,7 @@ Node* Desugarer::struct_type(Expr* expr) {
 
     const StructContext context{head.name, head.parameters.size(), body.types};
     const Override<const StructContext*> inside(struct_, &context);
-    Nodes constructors = {tree_.node(Kind::DeclareGlobal, {target(head.name)})};
-    constructors[0]->number = 1;
+    Nodes constructors = {tree_.numbered(Kind::DeclareGlobal, 1, {target(head.name)})};
     if (body.has_constructors) {
         for (Value item : body.others) constructors.push_back(expression(item));
     } else {
@@ -198,7 +203,8 @@ void Desugarer::default_constructors(const TypeHead& head, Values names, Values 
     Parameters typed;
     for (size_t i = 0; i < names.size(); ++i) {
         auto* field = as<Symbol>(names[i]);
-        const bool clashes = is_underscores(field) || mentions(applied, field) || field == "ccall"_sym || field == "cglobal"_sym;
+        const bool clashes =
+            is_underscores(field) || mentions(applied, field) || field == "ccall"_sym || field == "cglobal"_sym;
         Symbol* argument = clashes ? unused_name(i + 1) : field;
         const bool is_typed = types[i] != nullptr && plain_name(types[i]) != "Any"_sym;
         converting->push(argument);
@@ -222,9 +228,12 @@ Node* Desugarer::new_object(Value callee, Values values) {
     Value type = make_global_ref(tree_.module(), struct_->name);
     if (auto* applied = as<Expr>(callee)) {
         const Values parameters = applied->values().subspan(1);
-        const bool splats = std::any_of(parameters.begin(), parameters.end(), [](Value part) { return as_expr(part, "..."_sym) != nullptr; });
-        if (!splats && parameters.size() < struct_->parameter_count) fail("too few type parameters specified in \"new{...}\"");
-        if (!splats && parameters.size() > struct_->parameter_count) fail("too many type parameters specified in \"new{...}\"");
+        const bool splats = std::any_of(parameters.begin(), parameters.end(),
+                                        [](Value part) { return as_expr(part, "..."_sym) != nullptr; });
+        if (!splats && parameters.size() < struct_->parameter_count)
+            fail("too few type parameters specified in \"new{...}\"");
+        if (!splats && parameters.size() > struct_->parameter_count)
+            fail("too many type parameters specified in \"new{...}\"");
         applied = make_expr(applied->head, applied->values());
         applied->args->set(0, type);
         type = applied;
@@ -246,7 +255,8 @@ Node* Desugarer::new_object(Value callee, Values values) {
         return tree_.block(prelude, expression(make_expr("splatnew"_sym, {type, fields})));
     }
     if (values.size() > struct_->field_types.size()) {
-        Value message = make_string("new: too many arguments (expected " + std::to_string(struct_->field_types.size()) + ")");
+        Value message =
+            make_string("new: too many arguments (expected " + std::to_string(struct_->field_types.size()) + ")");
         return expression(call_syntax(BuiltinId::Throw, {call_syntax(core_syntax("ArgumentError"_sym), {message})}));
     }
     Nodes fields = {expression(type)};

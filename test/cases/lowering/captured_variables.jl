@@ -79,9 +79,6 @@ function static(::Val{N}, x::T) where {N,T}
 end
 println(static(Val(2), 1), static(Val(3), "s"))
 
-determined(xs::T...) where {T} = (() -> @isdefined(T) ? T : :none)()
-println(determined(1, 2), determined())
-
 function typed()
     x::Float64 = 1
     set = v -> (x = v)

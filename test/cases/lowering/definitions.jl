@@ -29,10 +29,19 @@ required(; k::Int) = k
 for call in (() -> required(), () -> required(k = 1.0), () -> required(k = 1, j = 2))
     println(try call() catch e; typeof(e) end)
 end
-unnamed(::Int, _, _, ::Vararg{Symbol,N}; _...) where {N} = N
+unnamed(::Int, _, _, ::Vararg{Symbol,N}; ignored...) where {N} = N
 println(unnamed(1, 2, 3), unnamed(1, 2, 3, :a, :b; z = 1))
 keyword_types(; x::T = 1, y::Vector{T} = T[]) where {T} = T
 println(keyword_types(x = 1.0, y = [2.0]))
+same_type(x::T; k::T = x) where {T} = T
+println(try same_type(1.5; k = 2) catch e; typeof(e) end)
+let
+    struct InLet
+        x::Int
+    end
+    InLet(other::InLet) = other
+    println(InLet(InLet(1)))
+end
 anonymous = function (a, b = 2; c = 3) a + b + c end
 println(anonymous(1), ((x; y = 2) -> x + y)(1; y = 5), (((a, b),) -> b)((1, 2)), (((x::T) where {T}) -> T)(1))
 
