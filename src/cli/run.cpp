@@ -57,9 +57,9 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
 
     enlarge_stack();
+    gc::set_stress(options.gc_stress);
     heap_is_reproducible = options.output_image != nullptr;
     if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
-    gc::set_stress(options.gc_stress);
     if (options.heap_size_hint != 0) gc::set_heap_size_hint(options.heap_size_hint);
     if (options.output_image == nullptr) {
         start_compiling(options.engine);
