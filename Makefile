@@ -28,7 +28,8 @@ IMAGE := $(BUILD)/lib/juliet/sys.so
 # AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
 RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -lasmjit -Wl,--wrap=stderr
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
-PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) $(shell $(LLVM_CONFIG) --libs --link-shared)
+PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) -llldELF -llldCommon -lz -lzstd -Wl,--exclude-libs,ALL \
+    $(shell $(LLVM_CONFIG) --libs --link-shared)
 LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
 
 .PHONY: all runtime clean

@@ -65,7 +65,8 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
         start_compiling(options.engine);
         return run_client(options);
     }
-    // What goes into an image must not depend on timing, so its program is interpreted and compiled afterwards.
+    // An image gets all that was compiled. With this tier that is all that runs, whatever the timing.
+    if (!options.omits_native_code) start_compiling({TierChoice::Baseline, options.engine.trace_compile});
     if (const int status = run_client(options)) return status;
     return save_image({options.output_image, options.engine.cpu_target, !options.omits_native_code}) ? 0 : 1;
 }

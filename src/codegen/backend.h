@@ -34,6 +34,9 @@ public:
     virtual CompiledModule load(const Module& module, std::span<void* const> addresses) = 0;
 };
 
+constexpr uint32_t kInNativeTable = uint32_t{1} << 31;
+constexpr const char* kNativeTableSuffix = "_native";
+
 struct ObjectOptions {
     std::string cpu{};     // empty for this machine's
     std::string triple{};  // empty for this machine's

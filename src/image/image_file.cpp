@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <tuple>
 
+#include "image/processor.h"
 #include "support/hash.h"
 
 namespace juliet {
@@ -64,6 +65,7 @@ std::string write_image_file(const std::string& path, const ImageContents& conte
     trailer.address_words = writer.append<uint64_t>(contents.snapshot.address_words, sizeof(uint64_t));
     trailer.sources = writer.append<char>(names, 1);
     trailer.sources_hash = contents.sources_hash;
+    trailer.code_hash = hash_bytes({contents.shared_object.data(), contents.shared_object.size()});
     trailer.processor_features = contents.processor_features;
     trailer.runtime_build = kRuntimeBuild;
     trailer.file_size = writer.size() + sizeof(trailer);

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] bool is_an_image() const { return trailer_.format != 0; }
     [[nodiscard]] bool has_native_code() const { return trailer_.heap.offset != 0; }
+    [[nodiscard]] uint64_t code_hash() const { return trailer_.code_hash; }
     [[nodiscard]] bool matches_sources(const std::string& folder) const;
 
     // Maps the snapshot and makes it the runtime's state. Returns false, with a `fault`, if that is impossible.
@@ -48,6 +49,7 @@ public:
         Part address_words;
         Part sources;  // names that each end in a NUL
         uint64_t sources_hash;
+        uint64_t code_hash;  // of the shared object
         uint64_t processor_features;
         uint64_t runtime_build;
         uint64_t file_size;
@@ -67,9 +69,6 @@ private:
 
 // A hash of the contents of these files; 0 if one cannot be read.
 uint64_t hash_of_sources(const std::string& folder, const std::vector<std::string>& names);
-
-// A bit for each instruction set extension of this processor that generated code may use.
-uint64_t processor_features();
 
 // Differs between any two builds of the runtime. The Makefile defines it.
 extern const uint64_t kRuntimeBuild;

@@ -1,25 +1,29 @@
-// The processor's features, as an image records them.
-#include "image/image_file.h"
+#include "image/processor.h"
+
+#include "jitlayers/plugin_loader.h"
+
+#define JULIET_FEATURES(X)                                                                                       \
+    X("sse3")                                                                                                    \
+    X("ssse3") X("sse4.1") X("sse4.2") X("popcnt") X("avx") X("avx2") X("bmi") X("bmi2") X("fma") X("avx512f")   \
+        X("avx512vl") X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2") X("avx512ifma") \
+            X("avx512vnni") X("avx512bitalg") X("avx512vpopcntdq") X("gfni") X("sse4a") X("fma4") X("xop")
 
 namespace juliet {
 
 // The compiler's start-up code has already asked the processor, which is slow in a virtual machine.
 uint64_t processor_features() {
-    const bool features[] = {
-#define JULIET_HAS(name) __builtin_cpu_supports(name)
-        JULIET_HAS("sse3"),       JULIET_HAS("ssse3"),        JULIET_HAS("sse4.1"),
-        JULIET_HAS("sse4.2"),     JULIET_HAS("popcnt"),       JULIET_HAS("avx"),
-        JULIET_HAS("avx2"),       JULIET_HAS("bmi"),          JULIET_HAS("bmi2"),
-        JULIET_HAS("fma"),        JULIET_HAS("avx512f"),      JULIET_HAS("avx512vl"),
-        JULIET_HAS("avx512bw"),   JULIET_HAS("avx512dq"),     JULIET_HAS("avx512cd"),
-        JULIET_HAS("avx512vbmi"), JULIET_HAS("avx512vbmi2"),  JULIET_HAS("avx512ifma"),
-        JULIET_HAS("avx512vnni"), JULIET_HAS("avx512bitalg"), JULIET_HAS("avx512vpopcntdq"),
-        JULIET_HAS("gfni"),       JULIET_HAS("sse4a"),        JULIET_HAS("fma4"),
-        JULIET_HAS("xop"),
-#undef JULIET_HAS
-    };
     uint64_t bits = 0;
-    for (size_t i = 0; i < std::size(features); ++i) bits |= uint64_t{features[i]} << i;
+#define JULIET_ADD(name) bits = bits << 1 | (__builtin_cpu_supports(name) ? 1 : 0);
+    JULIET_FEATURES(JULIET_ADD)
+#undef JULIET_ADD
+    return bits;
+}
+
+uint64_t processor_features(const std::string& cpu) {
+    uint64_t bits = 0;
+#define JULIET_ADD(name) bits = bits << 1 | (jit::plugin_linker()->has_feature(cpu, name) ? 1 : 0);
+    JULIET_FEATURES(JULIET_ADD)
+#undef JULIET_ADD
     return bits;
 }
 

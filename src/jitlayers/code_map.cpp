@@ -8,6 +8,7 @@
 #include <shared_mutex>
 
 #include "codegen/ssa/source_table.h"
+#include "jitlayers/saved_code.h"
 
 namespace juliet::jit {
 namespace {
@@ -56,11 +57,11 @@ void announce_to_profilers(const machine::CompiledFunction& function, std::strin
     std::fflush(file);
 }
 
-bool is_generated_code(uintptr_t address) { return find_entry(address - 1) != nullptr; }
+bool is_generated_code(uintptr_t address) { return is_saved_code(address - 1) || find_entry(address - 1) != nullptr; }
 
 void describe_address(uintptr_t address, gc::Vector<SourceFrame>& frames) {
     const Entry* entry = find_entry(address - 1);
-    if (entry == nullptr) return;
+    if (entry == nullptr) return describe_saved_address(address - 1, frames);
     const auto offset = static_cast<uint32_t>(address - 1 - reinterpret_cast<uintptr_t>(entry->function.address));
     codegen::describe_offset(entry->sources, entry->function.locations, offset, frames);
 }

@@ -5,10 +5,12 @@
 #include "interpreter/interpreter.h"
 #include "interpreter/top_level.h"
 #include "jitlayers/code_map.h"
+#include "jitlayers/interpreted_modules.h"
 #include "jitlayers/job.h"
 #include "jitlayers/plugin_loader.h"
 #include "jitlayers/tiers.h"
 #include "optimizer/compile.h"
+#include "runtime/native.h"
 
 namespace juliet {
 namespace {
@@ -48,13 +50,14 @@ Value run_or_compile(TaskState* task, MethodInstance* instance, Values call) {
     const bool is_due = ++instance->warmth > warmth_to_compile || jit::is_measuring();
     if (is_due && instance->method != nullptr && !is_compiling(task)) {
         instance->warmth = 0;  // if this code becomes invalid, the next has to be earned again
-        if (CodeInstance* code = compile(task, instance)) return enter(task, code, call);
+        CodeInstance* code = jit::is_interpreted_module(instance->method->module) ? nullptr : compile(task, instance);
+        if (code != nullptr) return enter(task, code, call);
     }
     return interpret(task, instance, call);
 }
 
 LoopOutcome replace_frame(TaskState* task, LiveFrame frame, uint32_t header) {
-    if (is_compiling(task)) return {nullptr, header};
+    if (is_compiling(task) || jit::is_interpreted_module(frame.code()->module)) return {nullptr, header};
     const LoopContinuation rest = continue_loop(frame, header);
     CodeInstance* code = rest.instance != nullptr ? compile(task, rest.instance) : nullptr;
     if (code == nullptr) return {nullptr, header};
@@ -62,6 +65,13 @@ LoopOutcome replace_frame(TaskState* task, LiveFrame frame, uint32_t header) {
 }
 
 }  // namespace
+
+// Ordinarily code is compiled only once it is warm. A forced tier, as when an image is made, takes the hint.
+JULIET_NATIVE(void, juliet_precompile, (Value signature)) {
+    TaskState* task = current_task();
+    if (warmth_to_compile != 0 || is_compiling(task)) return;
+    if (MethodInstance* instance = find_specialization(signature, task->world)) compile(task, instance);
+}
 
 void install_engine() {
     engine.run = interpret;

@@ -13,6 +13,7 @@ namespace {
 struct Plugin {
     machine::OptimizingBackend* backend = nullptr;
     std::string error;
+    machine::Linker* linker = nullptr;
 };
 
 const char* plugin_cpu = nullptr;
@@ -27,6 +28,9 @@ Plugin load() {
                                          wants_dump("asm")};
     Plugin plugin;
     plugin.backend = reinterpret_cast<machine::PluginEntry>(entry)(options, plugin.error);
+    if (plugin.backend != nullptr) {
+        plugin.linker = reinterpret_cast<machine::LinkerEntry>(dlsym(library, machine::kLinkerEntryName))();
+    }
     return plugin;
 }
 
@@ -45,6 +49,8 @@ bool is_plugin_installed() {
 }
 
 machine::OptimizingBackend* optimizing_backend() { return plugin().backend; }
+
+machine::Linker* plugin_linker() { return plugin().linker; }
 
 const std::string& plugin_error() { return plugin().error; }
 

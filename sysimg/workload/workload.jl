@@ -3,6 +3,8 @@
 # own module, which the image does not name.
 
 let workload = Module(:Workload)
+    # Scripts start in the interpreter, and call each function by itself.
+    Core.eval(workload, :(Base.Experimental.@compiler_options compile = min))
     for file in ("values.jl", "collections.jl", "text.jl", "syntax.jl")
         Base.include(workload, joinpath(@__DIR__, file))
     end

@@ -182,9 +182,15 @@ void Translator::define(const machine::Function& function) {
 Value* Translator::symbol(machine::SymbolId id, llvm::FunctionType* callee_type) {
     const machine::Symbol& symbol = source_.symbols[id];
     if (!options_.table.empty() && options_.table_indices[id] != kNone) {
-        const uint64_t offset = uint64_t{options_.table_indices[id]} * sizeof(uint64_t);
-        llvm::LoadInst* table =
-            ir_.CreateLoad(ir_.getPtrTy(), module_.getOrInsertGlobal(options_.table, ir_.getPtrTy()));
+        const uint32_t index = options_.table_indices[id];
+        const uint64_t offset = uint64_t{index & ~machine::kInNativeTable} * sizeof(uint64_t);
+        const char* suffix = (index & machine::kInNativeTable) != 0 ? machine::kNativeTableSuffix : "";
+        // Every module defines the variable, and the linker keeps one.
+        llvm::GlobalVariable* variable = module_.getOrInsertGlobal(options_.table + suffix, ir_.getPtrTy());
+        variable->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+        variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
+        variable->setInitializer(llvm::Constant::getNullValue(ir_.getPtrTy()));
+        llvm::LoadInst* table = ir_.CreateLoad(ir_.getPtrTy(), variable);
         llvm::LoadInst* entry = ir_.CreateLoad(ir_.getPtrTy(), ir_.CreateInBoundsPtrAdd(table, ir_.getInt64(offset)));
         table->setMetadata(LLVMContext::MD_invariant_load, empty_node());
         entry->setMetadata(LLVMContext::MD_invariant_load, empty_node());

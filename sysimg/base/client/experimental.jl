@@ -9,10 +9,11 @@ register_error_hint(@nospecialize(handler), T::Type) = (push!(Base.ERROR_HINTS, 
 
 using ..Base: show_error_hints
 
-# Advice to a compiler that Juliet's tiers do not need: they choose by how hot the code is.
+# Of the advice to the compiler only `compile=min` and `compile=no` count: the tiers choose by how hot code is.
 
 macro compiler_options(settings...)
-    return nothing
+    interprets = any(setting -> setting == :(compile = min) || setting == :(compile = no), settings)
+    return interprets ? :(ccall(:juliet_interpret_module, Cvoid, (Any,), $__module__)) : nothing
 end
 
 macro optlevel(level)

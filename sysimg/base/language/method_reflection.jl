@@ -86,11 +86,11 @@ end
 "`infer_return_type(f, types)` is the type that inference finds for such a call."
 infer_return_type(@nospecialize(f), @nospecialize(types = default_tt(f))) = Core._return_type(signature_type(f, types))
 
-"`precompile(f, types)` infers a call ahead of its first use, and says whether it has a method."
+"`precompile(f, types)` compiles a call for the system image being made, and says whether it has a method."
 precompile(@nospecialize(f), @nospecialize(types::Tuple)) = precompile(signature_type(f, types))
 function precompile(@nospecialize(signature::Type))
     covering_method(signature) === nothing && return false
-    Core._return_type(signature)
+    ccall(:juliet_precompile, Cvoid, (Any,), signature)
     return true
 end
 

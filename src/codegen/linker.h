@@ -1,0 +1,33 @@
+// What the plug-in offers for code that outlasts the process: linking, and knowledge of processors.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace juliet::machine {
+
+struct LinkedLibrary {
+    std::string error;  // empty on success
+    std::vector<char> bytes;
+    std::map<std::string, uint64_t> offsets;  // of the symbols that it defines, from where it is loaded
+};
+
+class Linker {
+public:
+    virtual ~Linker() = default;
+
+    // A shared object that exports nothing and needs only the C and C++ libraries. The same input gives the same bytes.
+    virtual LinkedLibrary link_shared(std::span<const std::vector<char>> objects) = 0;
+
+    // Whether code for the processor of that name may use this extension, such as "avx2".
+    virtual bool has_feature(const std::string& cpu, const std::string& feature) = 0;
+};
+
+// The plug-in exports one function under this name, to be called after its backend has been made.
+constexpr const char* kLinkerEntryName = "juliet_llvm_linker";
+using LinkerEntry = Linker* (*)();
+
+}  // namespace juliet::machine

@@ -1,0 +1,106 @@
+// Linking with LLD, in this process. Its inputs and its output are files that exist only in memory.
+#include "codegen/linker.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <lld/Common/Driver.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/TargetParser/Host.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <deque>
+
+LLD_HAS_DRIVER(elf)
+
+namespace juliet::llvm_backend {
+namespace {
+
+class MemoryFile {
+public:
+    explicit MemoryFile(std::span<const char> bytes)
+        : descriptor_(memfd_create("juliet", MFD_CLOEXEC)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {
+        llvm::raw_fd_ostream stream(descriptor_, false);
+        stream.write(bytes.data(), bytes.size());
+        stream.flush();
+        stream.clear_error();  // the linker then reports a short file
+    }
+    ~MemoryFile() { close(descriptor_); }
+    MemoryFile(const MemoryFile&) = delete;
+    MemoryFile& operator=(const MemoryFile&) = delete;
+
+    [[nodiscard]] const char* path() const { return path_.c_str(); }
+
+private:
+    int descriptor_;
+    std::string path_;
+};
+
+// The file from which this process has loaded a system library.
+const char* loaded_library(const char* name) {
+    void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    link_map* map = nullptr;
+    return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : name;
+}
+
+void read_symbols(machine::LinkedLibrary& library) {
+    auto object = llvm::object::ObjectFile::createObjectFile({{library.bytes.data(), library.bytes.size()}, "image"});
+    if (!object) {
+        library.error = llvm::toString(object.takeError());
+        return;
+    }
+    for (const llvm::object::SymbolRef& symbol : (*object)->symbols()) {
+        library.offsets[llvm::cantFail(symbol.getName()).str()] = llvm::cantFail(symbol.getValue());
+    }
+}
+
+class LldLinker final : public machine::Linker {
+public:
+    machine::LinkedLibrary link_shared(std::span<const std::vector<char>> objects) override {
+        std::deque<MemoryFile> inputs;
+        const MemoryFile& exports = inputs.emplace_back(std::string_view("{ local: *; };"));
+        // The output is named "-", for which LLD writes to the stream that it is given.
+        std::vector<const char*> arguments = {
+            "ld.lld", "-shared",     "-o", "-",    "--eh-frame-hdr",   "--strip-debug", "--as-needed",
+            "-z",     "noexecstack", "-z", "defs", "--version-script", exports.path()};
+        for (const std::vector<char>& object : objects) arguments.push_back(inputs.emplace_back(object).path());
+        for (const char* name : {"libstdc++.so.6", "libgcc_s.so.1", "libm.so.6", "libc.so.6"}) {
+            arguments.push_back(loaded_library(name));
+        }
+
+        machine::LinkedLibrary library;
+        std::string output;
+        std::string messages;
+        llvm::raw_string_ostream output_stream(output);
+        llvm::raw_string_ostream message_stream(messages);
+        if (lld::lldMain(arguments, output_stream, message_stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
+            library.error = messages.substr(0, messages.find('\n'));
+            return library;
+        }
+        library.bytes.assign(output.begin(), output.end());
+        read_symbols(library);
+        return library;
+    }
+
+    bool has_feature(const std::string& cpu, const std::string& feature) override {
+        const llvm::Triple triple(llvm::sys::getProcessTriple());
+        std::string error;
+        const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+        const std::unique_ptr<llvm::MCSubtargetInfo> processor(target->createMCSubtargetInfo(triple, cpu, ""));
+        for (const llvm::SubtargetFeatureKV& known : processor->getAllProcessorFeatures()) {
+            if (feature == known.Key) return processor->hasFeature(known.Value);
+        }
+        return false;
+    }
+};
+
+}  // namespace
+
+extern "C" __attribute__((visibility("default"))) machine::Linker* juliet_llvm_linker() {
+    static LldLinker linker;
+    return &linker;
+}
+
+}  // namespace juliet::llvm_backend
