@@ -29,7 +29,7 @@ required(; k::Int) = k
 for call in (() -> required(), () -> required(k = 1.0), () -> required(k = 1, j = 2))
     println(try call() catch e; typeof(e) end)
 end
-unnamed(::Int, _, _, ::Vararg{Symbol,N}; ignored...) where {N} = N
+unnamed(::Int, ::Int, ::Any, ::Vararg{Symbol,N}; ignored...) where {N} = N
 println(unnamed(1, 2, 3), unnamed(1, 2, 3, :a, :b; z = 1))
 keyword_types(; x::T = 1, y::Vector{T} = T[]) where {T} = T
 println(keyword_types(x = 1.0, y = [2.0]))
