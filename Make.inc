@@ -16,6 +16,8 @@ JOBS ?= $(shell nproc)
 FORCE_ASSERTIONS ?= 0
 # 1 builds the system image in a second, with no native code: for work on sysimg/ or on the runtime.
 QUICK_IMAGE ?= 0
+# The processor that the system image is compiled for, by its name in LLVM.
+CPU_TARGET ?= native
 # A list for -fsanitize=, such as address,undefined.
 SANITIZE ?=
 

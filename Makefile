@@ -72,7 +72,7 @@ $(SYSIMG):
 ifeq ($(QUICK_IMAGE),1)
 IMAGE_ARGUMENTS := --no-native-code -e ''
 else
-IMAGE_ARGUMENTS := $(SYSIMG)/workload/workload.jl
+IMAGE_ARGUMENTS := --cpu-target $(CPU_TARGET) $(SYSIMG)/workload/workload.jl
 $(IMAGE): $(PLUGIN)
 endif
 

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "jitlayers/plugin_loader.h"
 #include "runtime/paths.h"
 #include "support/hash.h"
 
@@ -44,7 +45,7 @@ bool run_builder(const std::string& folder, const std::string& library) {
     const std::string output = folder + "/sys.so";
     const std::string workload = library + "/sysimg/workload/workload.jl";
     const ImageFile stale(output);
-    const bool is_quick = stale.is_an_image() && !stale.has_native_code();
+    const bool is_quick = (stale.is_an_image() && !stale.has_native_code()) || !jit::is_plugin_installed();
     std::vector<const char*> arguments{program.c_str(), "--no-sysimage", "--output-sysimage", output.c_str()};
     if (is_quick) arguments.insert(arguments.end(), {"--no-native-code", "-e", ""});
     if (!is_quick) arguments.push_back(workload.c_str());
