@@ -15,7 +15,8 @@ namespace {
 std::pair<Symbol*, Symbol*> closure_names(Module* module, const Closure* closure) {
     const Lambda* outermost = closure->parent;
     while (!outermost->is_top_level() && !outermost->parent->is_top_level()) outermost = outermost->parent;
-    const bool is_qualified = !outermost->is_top_level() && outermost->closure->is_global;
+    const bool is_qualified =
+        !outermost->is_top_level() && outermost->closure->is_global && !outermost->name->view().starts_with('#');
     const std::string prefix = is_qualified ? "#" + std::string(outermost->name->view()) + "##" : "#";
     const auto numbered = [&] { return prefix + std::to_string(next_name_number(module)); };
     const std::string own = closure->name != nullptr ? std::string(closure->name->view()) : numbered();

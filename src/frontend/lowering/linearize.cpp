@@ -14,7 +14,7 @@ CodeInfo* linearize(Tree& tree, Lambda* lambda) { return Linearizer(tree, lambda
 CodeInfo* Linearizer::run() {
     check_stack();
     enter_function();
-    if (lambda_->has_labels) find_labels(lambda_->body, nullptr);
+    if (lambda_->has_labels) find_labels(lambda_->body, nullptr, nullptr);
     compile(lambda_->body, {Destination::Return});
     CodeInfo* code = code_.finish();
     gc::store(code, code->module, tree_.module());
@@ -83,7 +83,9 @@ void Linearizer::compile(const Node* node, Destination destination) {
         case Kind::Preserve: return preserve(node, destination);
         case Kind::Call:
             // The tuple that `a, b = x, y` gives is seldom used.
-            if (destination.use != Destination::Discard || !is_constant(node->child(0), builtin_function(BuiltinId::Tuple))) break;
+            if (destination.use != Destination::Discard ||
+                !is_constant(node->child(0), builtin_function(BuiltinId::Tuple)))
+                break;
             for (const Node* element : node->children.subspan(1)) compile(element, kDiscard);
             return;
         default: break;

@@ -42,6 +42,7 @@ private:
     struct NamedLabel {
         Label label;
         const Node* region;  // the body of the innermost region around it, or null
+        const Node* owner;   // the construct that has that body
     };
 
     // linearize.cpp
@@ -60,7 +61,7 @@ private:
     void change_flags(const Node* node);
 
     // regions.cpp
-    void find_labels(const Node* node, const Node* region);
+    void find_labels(const Node* node, const Node* region, const Node* owner);
     void in_region(Region region, Destination destination);
     void depart(Departure departure);
     void jump_to_label(const Node* node);

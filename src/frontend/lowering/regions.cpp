@@ -3,15 +3,17 @@
 
 namespace juliet::lowering {
 
-void Linearizer::find_labels(const Node* node, const Node* region) {
+void Linearizer::find_labels(const Node* node, const Node* region, const Node* owner) {
     check_stack();
-    if (node->kind == Kind::Label && !labels_.try_emplace(node->value, NamedLabel{code_.new_label(), region}).second) {
+    if (node->kind == Kind::Label &&
+        !labels_.try_emplace(node->value, NamedLabel{code_.new_label(), region, owner}).second) {
         throw_syntax_error("label " + quoted_source(node->value) + " defined multiple times");
     }
     const bool is_try = node->kind == Kind::TryCatch || node->kind == Kind::TryFinally;
     const bool encloses = node->kind == Kind::Preserve || (node->kind == Kind::Loop && node->value != nullptr);
     for (size_t i = 0; i < node->children.size(); ++i) {
-        find_labels(node->child(i), encloses || (is_try && i < 2) ? node->child(i) : region);
+        const bool is_region = encloses || (is_try && i < 2);
+        find_labels(node->child(i), is_region ? node->child(i) : region, is_region ? node : owner);
     }
 }
 
@@ -46,13 +48,22 @@ void Linearizer::depart(Departure departure) {
 
 void Linearizer::jump_to_label(const Node* node) {
     const auto found = labels_.find(node->value);
-    if (found == labels_.end()) throw_syntax_error("label " + quoted_source(node->value) + " referenced but not defined");
+    if (found == labels_.end())
+        throw_syntax_error("label " + quoted_source(node->value) + " referenced but not defined");
+    const NamedLabel& target = found->second;
     size_t depth = regions_.size();
-    for (; depth > 0 && regions_[depth - 1].body != found->second.region; --depth) {
-        if (regions_[depth - 1].type == Region::Finally) throw_syntax_error("goto from a try/finally block is not permitted");
+    bool leaves_handler = false;
+    for (; depth > 0 && regions_[depth - 1].body != target.region; --depth) {
+        leaves_handler = leaves_handler || regions_[depth - 1].type == Region::Handler;
+        if (regions_[depth - 1].type == Region::Finally && !leaves_handler)
+            throw_syntax_error("goto from a try/finally block is not permitted");
     }
-    if (depth == 0 && found->second.region != nullptr) throw_syntax_error("misplaced label");
-    depart({depth, found->second.label, {}});
+    if (depth == 0 && target.region != nullptr) {
+        if (target.owner->kind != Kind::TryCatch) throw_syntax_error("misplaced label");
+        if (target.region == target.owner->child(1)) throw_syntax_error("Attempt to jump into catch block");
+        throw_syntax_error("cannot goto label " + quoted_source(node->value) + " inside try/catch block");
+    }
+    depart({depth, target.label, {}});
 }
 
 void Linearizer::try_catch(const Node* node, Destination destination) {

@@ -27,7 +27,8 @@ f() where {T,T} = 1
 @goto a
 function f(); @label a; @label a; end
 function f(); try; @goto a; finally; end; @label a; end
-function f(); @goto a; try; @label a; catch; end; end
+function f(); @goto a; try; @label a; 1; catch; end; end
+function f(); @goto a; try; 1; catch; @label a; end; end
 function f(); for outer i in 1:2; end; end
 x...
 $x
