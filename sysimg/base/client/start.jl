@@ -72,6 +72,7 @@ const SIGPIPE, SIG_IGN = 13, 1
 function init_process()
     PROCESS_EPOCH[] += 1
     init_stdio()
+    Sys.init()
     return nothing
 end
 

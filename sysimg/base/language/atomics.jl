@@ -11,13 +11,6 @@ function atomic_call(@nospecialize(place), on_property, on_element, operands::Tu
     error(macro_name, " expression missing field access or indexing")
 end
 
-function getindex_atomic end
-function setindex_atomic! end
-function modifyindex_atomic! end
-function swapindex_atomic! end
-function replaceindex_atomic! end
-function setindexonce_atomic! end
-
 atomic_modify(order, place, op, value) = atomic_call(place, modifyproperty!, modifyindex_atomic!, (op, value), (order,), "@atomic modify")
 
 function atomic_access(order, @nospecialize(ex))

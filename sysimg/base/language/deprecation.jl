@@ -24,3 +24,13 @@ end
 macro deprecate_binding(old::Symbol, new, export_old = true, rest...)
     return esc(Expr(:toplevel, export_old === true ? Expr(:export, old) : nothing, :(const $old = $new)))
 end
+
+# The array builtins of older versions of Julia.
+Core.eval(Core, :(function arrayref end; function arrayset end; function arraysize end; const const_arrayref = arrayref))
+Core.eval(Core, :(export arrayref, arrayset, arraysize, const_arrayref))
+Core.arrayref(::Bool, a::Array, indices::Int...) = a[indices...]
+Core.arrayset(::Bool, a::Array, value, indices::Int...) = setindex!(a, value, indices...)
+Core.arraysize(a::Array, dimension...) = size(a, dimension...)
+
+unsafe_indices(a) = axes(a)
+unsafe_length(r) = length(r)

@@ -1,7 +1,7 @@
 # Finding the methods of a function.
 
 export methods, hasmethod, which, functionloc, precompile
-public return_types, infer_return_type
+public isambiguous, return_types, infer_return_type
 
 # The result of `methods`.
 struct MethodList <: AbstractVector{Method}
@@ -48,6 +48,24 @@ function hasmethod(@nospecialize(f), @nospecialize(types), keywords::Tuple{Varar
     method === nothing && return false
     accepted = kwarg_decl(method)
     return any(name -> endswith(String(name), "..."), accepted) || issubset(keywords, accepted)
+end
+
+"`isambiguous(a, b)` says whether some call matches both methods, with neither they nor a third more specific."
+function isambiguous(a::Method, b::Method; ambiguous_bottom::Bool = false)
+    shared = typeintersect(a.sig, b.sig)
+    (a === b || shared === Union{} || morespecific(a.sig, b.sig) || morespecific(b.sig, a.sig)) && return false
+    !ambiguous_bottom && needs_empty_type(shared) && return false
+    return !any(m -> shared <: m.sig && morespecific(m.sig, a.sig) && morespecific(m.sig, b.sig), methods_matching(shared))
+end
+
+# Whether only `Union{}` as some parameter makes a value of this type possible.
+function needs_empty_type(@nospecialize(type))
+    type === Union{} && return true
+    type isa TypeVar && return needs_empty_type(type.ub)
+    type isa TypeofVararg && return needs_empty_type(unwrapva(type))
+    type isa UnionAll && return needs_empty_type(type.body)
+    type isa Union && return needs_empty_type(type.a) && needs_empty_type(type.b)
+    return type isa DataType && any(needs_empty_type, type.parameters)
 end
 
 kwarg_decl(method::Method) = Symbol[method.keyword_names...]

@@ -1,6 +1,6 @@
 # Questions about the names in a module.
 
-export names, fullname, isconst
+export names, fullname, isconst, @world
 public isexported, ispublic, moduleroot
 
 binding_flags(mod::Module, name::Symbol) = ccall(:juliet_binding_flags, Int, (Any, Any), mod, name)
@@ -37,3 +37,10 @@ moduleroot(mod::Module) = is_root_module(mod) ? mod : moduleroot(parentmodule(mo
 
 "`fullname(mod)` is a tuple of the names of a module and those around it, outermost first."
 fullname(mod::Module) = is_root_module(mod) ? (nameof(mod),) : (fullname(parentmodule(mod))..., nameof(mod))
+
+"`@world(name, world)` is the value that a global had in an earlier world, or in the latest for `∞`."
+macro world(name, world)
+    mod, symbol = name isa Symbol ? (__module__, QuoteNode(name)) : (esc(name.args[1]), name.args[2])
+    age = world === :∞ ? :(get_world_counter()) : :(UInt(first($(esc(world)))))
+    return :(invoke_in_world($age, getglobal, $mod, $symbol))
+end

@@ -5,7 +5,7 @@ module InteractiveUtils
 
 using Base: isexpr, unwrap_unionall
 
-export subtypes, supertypes, methodswith, @which, @functionloc
+export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc
 
 # Calls `visit(mod, name, value)` for each global of `root` and of the modules inside it.
 function each_global(visit, root::Module)
@@ -54,6 +54,14 @@ function methodswith(type::Type, mod::Module; supertypes::Bool = false)
 end
 methodswith(type::Type; supertypes::Bool = false) =
     unique(Method[method for mod in root_modules() for method in methodswith(type, mod; supertypes)])
+
+"`versioninfo([io])` prints the version of the language and facts about the machine."
+function versioninfo(io::IO = stdout; verbose::Bool = false)
+    println(io, "Juliet, for Julia Version ", VERSION, "\nPlatform Info:\n  OS: ", Sys.KERNEL, " (", Sys.MACHINE, ")")
+    println(io, "  CPU threads: ", Sys.CPU_THREADS, "\n  WORD_SIZE: ", Sys.WORD_SIZE)
+    verbose && println(io, "  Memory: ", Sys.total_memory() >> 20, " MB")
+    return nothing
+end
 
 argument_types(arguments...) = Tuple{map(Core.Typeof, arguments)...}
 
