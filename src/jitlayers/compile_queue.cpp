@@ -1,6 +1,7 @@
 #include "jitlayers/compile_queue.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <condition_variable>
 #include <csignal>
@@ -26,19 +27,27 @@ public:
         return *queue;
     }
 
-    // `outcome`, if not null, is waited for, so its job goes first.
-    void submit(Job job, Outcome* outcome) {
+    // `outcome`, if not null, is waited for.
+    void submit(Job job, Outcome* outcome, bool goes_first) {
+        if (gettid() == getpid()) {
+            static thread_local const ExitGuard guard;
+        }
         std::unique_lock lock(mutex_);
         if (!has_thread_ && !(has_thread_ = start_thread())) {
             if (outcome != nullptr) *outcome = "cannot start the compiler's thread";
             return;
         }
-        requests_.insert(outcome != nullptr ? requests_.begin() : requests_.end(), {std::move(job), outcome});
+        requests_.insert(goes_first ? requests_.begin() : requests_.end(), {std::move(job), outcome});
         changed_.notify_all();
         if (outcome != nullptr) changed_.wait(lock, [&] { return outcome->has_value(); });
     }
 
 private:
+    // The main thread's own destructors run before every exit handler, even those that LLVM registers during a job.
+    struct ExitGuard {
+        ~ExitGuard() { stop_before_destructors(); }
+    };
+
     struct Request {
         Job job;
         Outcome* outcome;
@@ -88,23 +97,18 @@ private:
         }
     }
 
-    // Exit handlers run last to first, and LLVM registers destructors both as it loads and during its first job.
-    std::string run(Job& job) {
-        const bool is_first = !std::exchange(has_run_, true);
-        const auto guard_exit = [&] { return is_first && std::atexit(stop_before_destructors) == 0; };
-        guard_exit();
+    static std::string run(Job& job) {
         machine::Backend* backend = optimizing_backend();
-        guard_exit();
-        std::string error = backend != nullptr ? job.run(*backend, "llvm") : plugin_error();
-        guard_exit();
-        return error;
+        // Exit handlers run last to first, and LLVM has just registered its own.
+        [[maybe_unused]] static const int registered = std::atexit(stop_before_destructors);
+        return backend != nullptr ? job.run(*backend, "llvm") : plugin_error();
     }
 
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Request> requests_;
     bool has_thread_ = false;
-    bool has_run_ = false;
+
     bool has_warned_ = false;
     bool is_busy_ = false;
     bool is_stopped_ = false;
@@ -112,12 +116,14 @@ private:
 
 }  // namespace
 
-void optimize_later(Job job) { CompileQueue::instance().submit(std::move(job), nullptr); }
+void optimize_later(Job job, bool is_speculative) {
+    CompileQueue::instance().submit(std::move(job), nullptr, !is_speculative);
+}
 
 std::string optimize_now(Job job) {
     Outcome outcome;
     const gc::BlockingRegion waiting;
-    CompileQueue::instance().submit(std::move(job), &outcome);
+    CompileQueue::instance().submit(std::move(job), &outcome, true);
     return outcome.value_or("");
 }
 

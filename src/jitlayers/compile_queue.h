@@ -7,7 +7,8 @@
 namespace juliet::jit {
 
 // If the job fails, its functions keep the code that they have, and the first failure is reported as a warning.
-void optimize_later(Job job);
+// The newest job goes first, being the likeliest to matter still, but one for code that may never run goes last.
+void optimize_later(Job job, bool is_speculative);
 
 // Gives an error, or an empty string.
 std::string optimize_now(Job job);

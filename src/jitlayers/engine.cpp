@@ -61,6 +61,7 @@ LoopOutcome replace_frame(TaskState* task, LiveFrame frame, uint32_t header) {
     const LoopContinuation rest = continue_loop(frame, header);
     CodeInstance* code = rest.instance != nullptr ? compile(task, rest.instance) : nullptr;
     if (code == nullptr) return {nullptr, header};
+    if (frame.instance()->method != nullptr) jit::profile_of(code).whole = frame.instance();
     return finish_loop(frame, enter(task, code, rest.call));
 }
 
@@ -85,7 +86,8 @@ void install_engine() {
 void start_compiling(const EngineOptions& options) {
     if (options.trace_compile != nullptr) jit::trace_compilation(options.trace_compile);
     jit::set_plugin_cpu(options.cpu_target);
-    if (!jit::choose_tiers(options.tier)) return;
+    jit::choose_tiers(options.tier);
+    if (options.tier == TierChoice::Interpret) return;
     const bool is_forced = options.tier != TierChoice::Automatic;
     warmth_to_compile = is_forced ? 0 : kWarmthBeforeCompiling;
     hot_loop_interval = is_forced ? 1 : kBackEdgesBeforeCompiling;

@@ -22,6 +22,7 @@ struct Profile {
     std::atomic<Stage> stage = Stage::Uncompiled;
     std::atomic<Continuation*> continuations = nullptr;
     CodeInstance* code;
+    std::atomic<MethodInstance*> whole = nullptr;  // if `code` is the rest of an interpreted function, that function
 };
 
 constexpr int32_t kCallsBeforeOptimizing = 40000;

@@ -2,10 +2,11 @@
 // of its callees that are warm. When one frame stays in its loops, the rest of that frame goes there too.
 #include "jitlayers/tiers.h"
 
+#include "codegen/baseline/baseline.h"
 #include "jitlayers/compile_queue.h"
 #include "jitlayers/plugin_loader.h"
+#include "optimizer/compile.h"
 #include "runtime/native.h"
-#include "support/fatal.h"
 
 namespace juliet::jit {
 namespace {
@@ -22,11 +23,7 @@ constexpr size_t kStackForCompiling = size_t{32} << 10;
 TierChoice tier_choice = TierChoice::Automatic;
 thread_local const TaskState* compiling_task = nullptr;
 
-machine::Backend* baseline_backend() { return nullptr; }
-
-bool starts_optimized() {
-    return is_plugin_installed() && (tier_choice == TierChoice::Llvm || baseline_backend() == nullptr);
-}
+bool starts_optimized() { return is_plugin_installed() && tier_choice == TierChoice::Llvm; }
 
 Linkage linkage_outside(const Profile& callee) {
     return callee.stage == Stage::Final ? Linkage::Direct : Linkage::ThroughSlot;
@@ -70,14 +67,24 @@ bool can_compile_here() {
     return here > task->stack.overflow_limit + 4 * kStackForCompiling && task->locks_held == 0;
 }
 
-void optimize_function(Profile& profile) {
-    Stage expected = Stage::Baseline;
-    if (!profile.stage.compare_exchange_strong(expected, Stage::Queued)) return;
+void optimize_function(Profile& profile, bool is_speculative = false) {
+    Stage stage = profile.stage;
+    if (stage >= Stage::Queued || !profile.stage.compare_exchange_strong(stage, Stage::Queued)) return;
     const CompilingScope scope;
     const double started = now();
     OptimizingPolicy policy;
     Job job(codegen::lower_module({&profile.code, 1}, policy), Stage::Final, started);
-    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job), is_speculative);
+}
+
+// A function whose loop has run long may be called again, and should then start in its best code.
+void optimize_for_next_call(Profile& profile) {
+    MethodInstance* whole = profile.whole;
+    const CompilingScope scope;
+    CodeInstance* code = whole != nullptr ? infer_instance(whole, current_task()->world) : profile.code;
+    if (code != nullptr && code->instance->method != nullptr && constant_result(code) == nullptr) {
+        optimize_function(profile_of(code), true);
+    }
 }
 
 void optimize_continuation(Profile& profile, uint32_t header) {
@@ -91,7 +98,7 @@ void optimize_continuation(Profile& profile, uint32_t header) {
     const double started = now();
     OptimizingPolicy policy;
     Job job(codegen::lower_continuation(profile.code, header, policy), Stage::Final, started, continuation);
-    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job), false);
 }
 
 }  // namespace
@@ -104,10 +111,7 @@ CompilingScope::~CompilingScope() {
 
 bool CompilingScope::is_active(const TaskState* task) { return compiling_task == task; }
 
-bool choose_tiers(TierChoice choice) {
-    tier_choice = choice;
-    return choice == TierChoice::Llvm ? is_plugin_installed() : choice != TierChoice::Interpret && baseline_backend() != nullptr;
-}
+void choose_tiers(TierChoice choice) { tier_choice = choice; }
 
 EntrySlot& ensure_compiled(CodeInstance* code) {
     EntrySlot& slot = entry_slot_of(code);
@@ -122,7 +126,7 @@ EntrySlot& ensure_compiled(CodeInstance* code) {
     } else {
         BaselinePolicy policy;
         error = Job(codegen::lower_module({&code, 1}, policy), Stage::Baseline, started)
-                    .run(*baseline_backend(), "baseline");
+                    .run(baseline_backend(), "baseline");
     }
     if (!error.empty()) throw_error("cannot compile " + describe(code->instance->signature) + ": " + error);
     return slot;
@@ -151,6 +155,7 @@ JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64
         if (newest == nullptr ||
             (newest->entry != nullptr && ++profile->missed_continuations > kMissesBeforeAnotherContinuation)) {
             optimize_continuation(*profile, static_cast<uint32_t>(header));
+            optimize_for_next_call(*profile);
         }
     }
     // A function that has run only once may never be called again.

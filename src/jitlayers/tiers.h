@@ -7,8 +7,8 @@
 
 namespace juliet::jit {
 
-// Says whether there is a backend for that choice.
-bool choose_tiers(TierChoice choice);
+// Without the plug-in, all compiled code is baseline code.
+void choose_tiers(TierChoice choice);
 
 // Fills the entry slot of `code`, unless it is filled. May run Julia code.
 EntrySlot& ensure_compiled(CodeInstance* code);

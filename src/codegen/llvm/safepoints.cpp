@@ -131,7 +131,8 @@ void add_polls(const LoopFacts& facts) {
     if (!function.hasFnAttribute(kLoopPollAttribute)) return;
     llvm::Function* poll =
         function.getParent()->getFunction(function.getFnAttribute(kLoopPollAttribute).getValueAsString());
-    for (const Loop* loop : llvm::reverse(facts.loops.getLoopsInPreorder())) {
+    const auto outermost_first = facts.loops.getLoopsInPreorder();
+    for (const Loop* loop : llvm::reverse(outermost_first)) {
         if (!is_short(facts, *loop) && !has_poll(facts, *loop)) insert_poll(poll, loop->getHeader());
     }
     // A cycle with several entries is not among the loops.
