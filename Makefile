@@ -117,6 +117,18 @@ $(BUILD)/tidy/%.ok: %.cpp $(BUILD)/obj/%.o .clang-tidy
 format:
 	$(CLANG_FORMAT) -i $(CXX_FILES)
 
+# Compares with the runtime JULIA, or with Juliet as of the commit BASE. BENCHMARKS names groups; by default all run.
+JULIA ?= julia
+.PHONY: bench
+bench: all
+ifdef BASE
+	@rm -rf build/base && mkdir -p build/base && git archive $(BASE) | tar -x -C build/base
+	@$(MAKE) -C build/base BASE= all
+	@bench/run.py --juliet $(JULIET) --other build/base/$(JULIET) --at-most 1.1 $(BENCHMARKS)
+else
+	@bench/run.py --juliet $(JULIET) --other $(JULIA) $(BENCHMARKS)
+endif
+
 PREFIX ?= /usr/local
 VERSION := 0.1.0
 .PHONY: install dist
