@@ -17,6 +17,7 @@ With no program and no expression, the program is read from standard input.
   -E, --print EXPR         evaluate EXPR and show its value
   -L, --load FILE          load FILE first
       --startup-file=no    accepted for compatibility
+  -t, --threads N[,M]      run tasks on N threads, and interactive ones on M; either may be auto
       --tier=TIER          run all code outside the system image in one tier: interpret, baseline or llvm
       --trace-compile=OUT  list what is compiled, with tier and time, on stderr or in a file
   -J, --sysimage FILE      start from this system image
@@ -86,6 +87,7 @@ bool set_text(Options& options, const char* value) {
 constexpr RuntimeOption kRuntimeOptions[] = {
     {"--sysimage", 'J', set_text<&Options::image>, "a file name"},
     {"--output-sysimage", 0, set_text<&Options::output_image>, "a file name"},
+    {"--threads", 't', set_text<&Options::threads>, "a number of threads"},
     {"--tier", 0, set_tier, "interpret, baseline or llvm"},
     {"--heap-size-hint", 0, set_heap_size_hint, "a size such as 500M, 2G or 50%"},
     {"--gc-stress", 0, set_gc_stress, "a positive number of allocations"},
@@ -95,7 +97,7 @@ constexpr RuntimeOption kRuntimeOptions[] = {
 
 // The library's options whose value is the next word, which must not be taken for the program's name.
 constexpr std::string_view kLibraryOptionsWithValues[] = {"-e", "--eval", "-E", "--print",
-                                                          "-L", "--load", "-t", "--threads"};
+                                                          "-L", "--load"};
 
 const RuntimeOption* runtime_option(std::string_view word) {
     for (const RuntimeOption& option : kRuntimeOptions) {

@@ -13,6 +13,7 @@ struct Options {
     EngineOptions engine;
     const char* image = nullptr;  // null for the default one
     const char* output_image = nullptr;
+    const char* threads = nullptr;
     bool loads_sources = false;
     bool omits_native_code = false;
     uint64_t gc_stress = 0;

@@ -12,6 +12,7 @@
 #include "interpreter/top_level.h"
 #include "runtime/lasting_identity.h"
 #include "runtime/method.h"
+#include "threading/threading.h"
 
 namespace juliet {
 namespace {
@@ -29,6 +30,7 @@ void enlarge_stack() {
 }
 
 int run_client(const Options& options) {
+    threading::handle_interrupts();
     gc::Vector<Value> arguments;
     for (const char* word : options.remaining) arguments.push_back(make_string(word));
     try {
@@ -55,6 +57,11 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     }
     if (options.shows_help) return std::fputs(kUsage, stdout) < 0 ? 1 : 0;
     if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
+
+    if (const std::string error = threading::configure_threads(options.threads); !error.empty()) {
+        std::fprintf(stderr, "ERROR: %s\n", error.c_str());
+        return 1;
+    }
 
     enlarge_stack();
     gc::set_stress(options.gc_stress);

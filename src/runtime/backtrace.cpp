@@ -4,6 +4,7 @@
 // Capturing follows frame pointers, which the runtime and all generated code keep. That takes a few nanoseconds a
 // frame, where reading unwind tables would cost as much again as the throw.
 #include "runtime/code_info.h"
+#include "runtime/interrupts.h"
 #include "runtime/method.h"
 
 namespace juliet {
@@ -27,7 +28,13 @@ bool is_plausible_caller(const MachineFrame* frame, const TaskState* task) {
 
 }  // namespace
 
-__attribute__((no_sanitize("address"))) Value capture_backtrace(TaskState* task) {
+Value capture_backtrace(TaskState* task) {
+    Value backtrace = capture_backtrace(task, __builtin_frame_address(0));
+    asm volatile("" ::: "memory");  // a tail call would give up the frame
+    return backtrace;
+}
+
+__attribute__((no_sanitize("address"))) Value capture_backtrace(TaskState* task, const void* innermost) {
     std::vector<uint64_t> records;
     records.reserve(32);
     size_t interpreted_count = 0;
@@ -40,7 +47,7 @@ __attribute__((no_sanitize("address"))) Value capture_backtrace(TaskState* task)
             ++interpreted_count;
         }
     };
-    const auto* frame = static_cast<const MachineFrame*>(__builtin_frame_address(0));
+    const auto* frame = static_cast<const MachineFrame*>(innermost);
     for (; records.size() < kMostFrames; frame = frame->caller) {
         record_interpreted_below(reinterpret_cast<uintptr_t>(frame));
         if (engine.is_generated_code != nullptr && engine.is_generated_code(frame->return_address)) {

@@ -5,6 +5,7 @@
 #include "runtime/counters.h"
 #include "runtime/dispatch.h"
 #include "runtime/method_table.h"
+#include "runtime/native.h"
 #include "runtime/types.h"
 #include "support/hash.h"
 
@@ -85,6 +86,11 @@ DispatchEntry* dispatch(Values call, World world) {
     const uint64_t hash = hash_of_call(call);
     DispatchEntry* entry = cached_entry(call, world, hash);
     return entry != nullptr ? entry : look_up(call, world, hash);
+}
+
+JULIET_NATIVE(MethodInstance*, jl_get_specialization1, (Value types)) {
+    const std::lock_guard guard(world_lock);
+    return find_specialization(types, current_task()->world);
 }
 
 Value apply(TaskState* task, Values call) {

@@ -1,3 +1,4 @@
+// The running task of each thread, adopting threads, and the slow path of polls.
 #include "runtime/task.h"
 
 #include <pthread.h>
@@ -7,6 +8,7 @@
 #include <algorithm>
 
 #include "runtime/errors.h"
+#include "runtime/interrupts.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -14,6 +16,8 @@ namespace juliet {
 namespace {
 
 thread_local TaskState* running_task = nullptr;
+TaskState* first_task = nullptr;
+std::atomic<uint32_t> adopted_threads = 0;
 
 // Left below the limit, for foreign calls and for throwing the overflow itself.
 constexpr size_t kStackReserve = size_t{256} << 10;
@@ -42,6 +46,12 @@ void find_stack_bounds(gc::Stack& stack) {
 
 }  // namespace
 
+std::atomic<bool> interrupt_is_pending = false;
+void (*poll_for_interrupt)(TaskState* task, bool may_throw) = nullptr;
+
+TaskState* main_task() { return first_task; }
+uint32_t adopted_thread_count() { return adopted_threads.load(); }
+
 __attribute__((noinline)) TaskState* current_task() { return running_task; }
 __attribute__((noinline)) void set_current_task(TaskState* task) { running_task = task; }
 
@@ -50,12 +60,17 @@ TaskState* adopt_thread() {
     find_stack_bounds(task->stack);
     gc::attach_thread(task->stack);
     set_current_task(task);
+    if (adopted_threads++ == 0) first_task = task;
     return task;
 }
 
-void poll_slow(TaskState* task, uintptr_t stack_pointer, bool /*in_julia_code*/) {
+void poll_slow(TaskState* task, uintptr_t stack_pointer, bool in_julia_code) {
     gc::safepoint(task->stack);
-    if (stack_pointer < task->stack.overflow_limit) throw_core("StackOverflowError"_sym);
+    const bool overflows = stack_pointer < task->stack.overflow_limit;
+    if (interrupt_is_pending.load()) {
+        poll_for_interrupt(task, in_julia_code && !overflows && task->locks_held == 0 && task->interrupts_deferred == 0);
+    }
+    if (overflows) throw_core("StackOverflowError"_sym);
 }
 
 void RuntimeLock::lock() {
