@@ -21,6 +21,7 @@ bool set_enabled(bool enabled);  // returns the earlier setting
 void set_stress(uint64_t allocations);
 void set_heap_size_hint(size_t bytes);  // full collections come more often as the heap nears this size
 void set_marker_count(size_t threads);  // the collecting thread included; by default one for each processor, up to 8
+size_t marker_count();
 
 // ---- Collecting
 

@@ -33,7 +33,7 @@ public:
     size_t wanted_size = 0;
 
     bool has_helpers() {
-        if (wanted_size == 0) wanted_size = std::min(processor_count(), kMaxDefaultMarkers);
+        wanted_size = marker_count();
         while (helper_count_ + 1 < wanted_size) {
             if (!start_helper()) wanted_size = helper_count_ + 1;
         }
@@ -154,6 +154,9 @@ constinit Immortal<MarkerTeam> team;
 }
 
 void set_marker_count(size_t threads) { team->wanted_size = threads; }
+size_t marker_count() {
+    return team->wanted_size != 0 ? team->wanted_size : std::min(processor_count(), kMaxDefaultMarkers);
+}
 
 void Marker::begin(bool full) {
     full_ = full;

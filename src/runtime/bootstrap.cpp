@@ -84,8 +84,9 @@ constexpr RuntimeType kRuntimeTypes[] = {
     {&CoreRoots::box_type, "Box", sizeof(Box), Writable, 1, "contents"},
     {&CoreRoots::weak_ref_type, "WeakRef", sizeof(Value), Writable, 0, "value", LayoutKind::Weak},
     {&CoreRoots::task_type, "Task", sizeof(Task), Writable, 0,
-     "native:UInt64 code result storage initial_scope exceptions instance next first_waiter last_waiter guard:UInt64 "
-     "suspended_frame:UInt64 world:UInt64 rngState0:UInt64 rngState1:UInt64 rngState2:UInt64 rngState3:UInt64 rngState4:UInt64 tid:Int32 "
+     "native:UInt64 code result storage initial_scope exceptions instance random_state next first_waiter last_waiter "
+     "guard:UInt64 "
+     "suspended_frame:UInt64 world:UInt64 tid:Int32 "
      "part:Int32 _state:UInt8 sticky:Bool _isexception:Bool pool:UInt8 is_started:Bool run_state:UInt8 "
      "is_on_stack:Bool is_listed:Bool",
      LayoutKind::Task},

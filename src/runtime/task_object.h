@@ -27,14 +27,14 @@ struct Task : Object {
     Value code;
     Value result;  // until it ends: what its next resumption returns or throws
     Value storage;
-    Value scope;       // in which it starts
-    Value exceptions;  // once it has failed, its exception stack as a simple vector
-    Value instance;    // for a part of a parallel loop, the specialization that `code(part)` runs
+    Value scope;         // in which it starts
+    Value exceptions;    // once it has failed, its exception stack as a simple vector
+    Value instance;      // for a part of a parallel loop, the specialization that `code(part)` runs
+    Value random_state;  // a `Base.RandomState`, or `nothing` until it is seeded
     Value next;
     WaitList waiters;
     const void* suspended_frame;  // where its backtrace starts, while it is suspended
     World world;
-    uint64_t random_state[5];  // all zero until it is seeded
     std::atomic<int32_t> thread;  // the id of the thread that it is pinned to or last ran on; 0 for none
     int32_t part;
     std::atomic<Outcome> outcome;

@@ -31,7 +31,8 @@ void allow_finalizers(TaskState* state) {
 }
 
 bool try_acquire(SpinLock* lock, TaskState* state) {
-    if (lock->is_held.load(std::memory_order_relaxed) != 0 || lock->is_held.exchange(1, std::memory_order_acquire) != 0) {
+    if (lock->is_held.load(std::memory_order_relaxed) != 0 ||
+        lock->is_held.exchange(1, std::memory_order_acquire) != 0) {
         return false;
     }
     ++state->finalizers_deferred;
@@ -56,7 +57,9 @@ bool try_acquire(ReentrantLock* lock, Task* task) {
 }
 
 void wake_one(ReentrantLock* lock) {
-    { const SpinGuard until_listed(lock->waiters.guard); }
+    {
+        const SpinGuard until_listed(lock->waiters.guard);
+    }
     if (Task* waiter = claim_first(lock, lock->waiters, {core.nothing})) enqueue(waiter);
 }
 
@@ -64,7 +67,8 @@ void wake_one(ReentrantLock* lock) {
 Value acquire(ReentrantLock* lock, Task* task) {
     Backoff backoff;
     for (int spin = 0; spin < kSpinsBeforeParking; ++spin, backoff.pause()) {
-        if ((spin == 0 || lock->state.load(std::memory_order_relaxed) == kFree) && try_acquire(lock, task)) return nullptr;
+        if ((spin == 0 || lock->state.load(std::memory_order_relaxed) == kFree) && try_acquire(lock, task))
+            return nullptr;
     }
     for (;;) {
         {
@@ -90,6 +94,7 @@ void release(ReentrantLock* lock, Task* task) {
 
 }  // namespace
 
+JULIET_NATIVE(bool, juliet_spin_is_locked, (SpinLock * lock)) { return lock->is_held != 0; }
 JULIET_NATIVE(bool, juliet_spin_trylock, (SpinLock * lock)) { return try_acquire(lock, current_task()); }
 
 JULIET_NATIVE(void, juliet_spin_lock, (SpinLock * lock)) {
@@ -105,6 +110,7 @@ JULIET_NATIVE(void, juliet_spin_unlock, (SpinLock * lock)) {
     run_due_finalizers(state);
 }
 
+JULIET_NATIVE(bool, juliet_is_locked, (ReentrantLock * lock)) { return lock->state != kFree; }
 JULIET_NATIVE(bool, juliet_trylock, (ReentrantLock * lock)) { return try_acquire(lock, task_of(current_task())); }
 
 JULIET_NATIVE(void, juliet_lock, (ReentrantLock * lock)) {

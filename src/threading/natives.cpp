@@ -52,6 +52,8 @@ JULIET_NATIVE(Value, juliet_current_task, ()) { return task_of(current_task()); 
 JULIET_NATIVE(bool, juliet_is_only_task, ()) { return is_only_task(); }
 JULIET_NATIVE(Outcome, juliet_task_outcome, (Task * task)) { return task->outcome.load(std::memory_order_acquire); }
 
+JULIET_NATIVE(bool, juliet_task_is_started, (Task * task)) { return task->is_started; }
+
 JULIET_NATIVE(void, juliet_task_spawn, (Task * task, PoolId pool)) { spawn(task, pool); }
 
 JULIET_NATIVE(void, juliet_task_schedule, (Task * task)) {
@@ -90,7 +92,8 @@ JULIET_NATIVE(Value, juliet_task_switch, (Task * target, Value value, bool is_ex
     if (target == task) return Wakeup{value, is_exception}.deliver();
     pin_if_sticky(target);
     Worker& worker = this_worker();
-    if (target->is_sticky && target->thread != worker.id) throw_error("cannot switch to task running on another thread");
+    if (target->is_sticky && target->thread != worker.id)
+        throw_error("cannot switch to task running on another thread");
     if (is_finished(target) || target->is_listed || !claim(target, {value, is_exception})) {
         throw_core("ConcurrencyViolationError"_sym, {make_string("yield: Task not runnable")});
     }

@@ -33,20 +33,22 @@ uint64_t split_mix(uint64_t bits) {
 }
 
 // The last word counts the children, so that making one leaves the parent's own stream of numbers alone.
-void split_random_state(Task* parent, Task* child) {
-    uint64_t* state = parent->random_state;
-    if ((state[0] | state[1] | state[2] | state[3]) == 0) return;
+Value split_random_state(Value parent) {
+    if (parent == core.nothing) return parent;
+    constexpr size_t kWords = 5;
     constexpr uint64_t kGoldenGamma = 0x9E3779B97F4A7C15;
-    uint64_t mixed = state[4] += kGoldenGamma;
-    for (size_t i = 0; i < std::size(child->random_state); ++i) {
-        child->random_state[i] = mixed = split_mix(mixed + kGoldenGamma + state[i]);
-    }
+    Value child = gc::allocate(kWords * sizeof(uint64_t), type_of(parent));
+    auto* words = bytes_at<uint64_t>(parent);
+    uint64_t mixed = words[kWords - 1] += kGoldenGamma;
+    for (size_t i = 0; i < kWords; ++i)
+        bytes_at<uint64_t>(child)[i] = mixed = split_mix(mixed + kGoldenGamma + words[i]);
+    return child;
 }
 
 Task* blank_task() {
     auto* task = static_cast<Task*>(gc::allocate(sizeof(Task), core.task_type));
     task->code = task->result = task->storage = task->scope = task->exceptions = task->instance = core.nothing;
-    task->next = task->waiters.first = task->waiters.last = core.nothing;
+    task->random_state = task->next = task->waiters.first = task->waiters.last = core.nothing;
     task->is_sticky = true;
     return task;
 }
@@ -244,7 +246,7 @@ Task* make_task(Value code) {
     task->scope = state->scope != nullptr ? state->scope : core.nothing;
     task->world = state->world;
     task->pool = parent->pool;
-    split_random_state(parent, task);
+    gc::store(task, task->random_state, split_random_state(parent->random_state));
     return task;
 }
 

@@ -109,6 +109,7 @@ JULIET_NATIVE(void, juliet_gc_collect, (bool full)) {
 JULIET_NATIVE(bool, juliet_gc_enable, (bool enabled)) { return gc::set_enabled(enabled); }
 JULIET_NATIVE(void, juliet_gc_note_external, (size_t bytes)) { gc::note_external_allocation(bytes); }
 
+JULIET_NATIVE(uint64_t, juliet_gc_marker_count, ()) { return gc::marker_count(); }
 JULIET_NATIVE(uint64_t, juliet_gc_allocated_bytes, ()) { return gc::statistics().allocated_bytes; }
 JULIET_NATIVE(uint64_t, juliet_gc_allocation_count, ()) { return gc::statistics().allocation_count; }
 JULIET_NATIVE(uint64_t, juliet_gc_live_bytes, ()) { return gc::statistics().live_bytes; }

@@ -1,7 +1,7 @@
 # The interface of streams, and writing to any stream that can write one byte.
 
 export write, unsafe_write, flush, close, closewrite, isopen, isreadable, iswritable, isreadonly, eof, bytesavailable,
-       readavailable, position, seek, seekstart, seekend, skip, mark, unmark, reset, ismarked, lock, unlock, devnull
+       readavailable, position, seek, seekstart, seekend, skip, mark, unmark, reset, ismarked, devnull
 public AbstractPipe
 
 "`close(stream)`: flush a stream and release what it holds."

@@ -24,12 +24,24 @@ mutable struct IOStream <: IO
     output::Memory{UInt8}
     output_size::Int
     mark::Int
+    const lock::ReentrantLock  # of the output
+    const input_lock::ReentrantLock
 
     IOStream(descriptor::Integer, name::String, readable::Bool, writable::Bool, owns_descriptor::Bool) =
-        new(descriptor, name, readable, writable, owns_descriptor, :full, nothing, NO_BYTES, 0, 0, NO_BYTES, 0, -1)
+        new(descriptor, name, readable, writable, owns_descriptor, :full, nothing, NO_BYTES, 0, 0, NO_BYTES, 0, -1,
+            ReentrantLock(), ReentrantLock())
 end
 
 const UNFLUSHED_STREAMS = IOStream[]
+const UNFLUSHED_STREAMS_LOCK = SpinLock()
+
+lock(s::IOStream) = lock(s.lock)
+unlock(s::IOStream) = unlock(s.lock)
+
+# Evaluates `call` under the lock `l`, which a program without tasks can do without.
+macro lock_among_tasks(l, call)
+    return esc(:(is_only_task() ? $call : @lock $l $call))
+end
 
 # The two calls through which all bytes pass. Each returns a count, or -1 with `errno` set.
 system_read(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
@@ -41,8 +53,7 @@ system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
 @noinline function recover_or_throw(s::IOStream, operation::String, event::UInt16)
     code = Libc.errno()
     if code == Libc.EAGAIN
-        request = RefValue((s.descriptor, event, 0x0000))
-        ccall(:poll, Cint, (Ptr{Cvoid}, Culong, Cint), request, 1, -1)
+        event == POLLIN ? wait_readable(s.descriptor) : wait_writable(s.descriptor)
     elseif code == Libc.EPIPE
         throw(IOError("write: broken pipe (EPIPE)", -code))
     elseif code != Libc.EINTR
@@ -52,7 +63,7 @@ system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
 end
 
 function write_through(s::IOStream, p::Ptr{UInt8}, count::Int)
-    s.tied === nothing || flush(s.tied)
+    flush_tied(s)
     while count > 0
         written = system_write(s.descriptor, p, count)
         written < 0 ? recover_or_throw(s, "write", POLLOUT) : ((p, count) = (p + written, count - written))
@@ -63,31 +74,60 @@ end
 function read_through(s::IOStream, p::Ptr{UInt8}, count::Int)
     s.readable || return 0
     flush(s)
-    s.tied === nothing || flush(s.tied)
-    while (received = system_read(s.descriptor, p, count)) < 0
+    flush_tied(s)
+    received = 0
+    is_only_task() || wait_readable(s.descriptor)
+    while s.readable && (received = system_read(s.descriptor, p, count)) < 0
         recover_or_throw(s, "read", POLLIN)
     end
-    return received
+    return s.readable ? received : 0
 end
 
-function flush(s::IOStream)
+flush(s::IOStream) = s.output_size == 0 ? nothing : @lock s.lock write_buffered_output(s)
+
+# Waiting for the other stream's lock could deadlock, and its order is then open anyway.
+function flush_tied(s::IOStream)
+    tied = s.tied
+    tied === nothing || tied.output_size == 0 || trylock(() -> write_buffered_output(tied), tied.lock)
+    return nothing
+end
+
+function write_buffered_output(s::IOStream)
     count = s.output_size
     count == 0 && return nothing
     # Output that cannot be written is reported once, not again by every later flush.
     s.output_size = 0
-    index = length(UNFLUSHED_STREAMS)
-    while UNFLUSHED_STREAMS[index] !== s
-        index -= 1
-    end
-    UNFLUSHED_STREAMS[index] = UNFLUSHED_STREAMS[end]
-    pop!(UNFLUSHED_STREAMS)
+    forget_unflushed(s)
     GC.@preserve s write_through(s, pointer(s.output), count)
     return nothing
 end
 
+function forget_unflushed(s::IOStream)
+    @lock_nofail UNFLUSHED_STREAMS_LOCK begin
+        index = length(UNFLUSHED_STREAMS)
+        while index > 0 && UNFLUSHED_STREAMS[index] !== s
+            index -= 1
+        end
+        index > 0 && (UNFLUSHED_STREAMS[index] = UNFLUSHED_STREAMS[end]; pop!(UNFLUSHED_STREAMS))
+    end
+    return nothing
+end
+
+const MOST_PAUSES_AT_EXIT = 200
+
+# For the end of the process. It does without a lock that a task will not give up.
 function flush_all_streams()
-    while !isempty(UNFLUSHED_STREAMS)
-        flush(UNFLUSHED_STREAMS[end])
+    while (s = @lock_nofail UNFLUSHED_STREAMS_LOCK isempty(UNFLUSHED_STREAMS) ? nothing : UNFLUSHED_STREAMS[end]) !== nothing
+        pauses, is_held = 0, false
+        while !(is_held = trylock(s.lock)) && (pauses += 1) <= MOST_PAUSES_AT_EXIT
+            sleep(0.001)
+        end
+        try
+            forget_unflushed(s)
+            write_buffered_output(s)
+        finally
+            is_held && unlock(s.lock)
+        end
     end
 end
 
@@ -110,17 +150,19 @@ end
     length(s.output) < capacity && (s.output = Memory{UInt8}(undef, capacity))
     GC.@preserve s memcpy(pointer(s.output), p, count)
     s.output_size = count
-    push!(UNFLUSHED_STREAMS, s)
+    @lock UNFLUSHED_STREAMS_LOCK push!(UNFLUSHED_STREAMS, s)
     return
 end
 
-function unsafe_write(s::IOStream, p::Ptr{UInt8}, size::UInt)
-    count, used = size % Int, s.output_size
+unsafe_write(s::IOStream, p::Ptr{UInt8}, size::UInt) = @lock_among_tasks s.lock write_bytes(s, p, size % Int)
+
+function write_bytes(s::IOStream, p::Ptr{UInt8}, count::Int)
+    used = s.output_size
     if used > 0 && count <= length(s.output) - used
         GC.@preserve s memcpy(pointer(s.output) + used, p, count)
         s.output_size = used + count
     else
-        write_to_fresh_buffer(s, p, count)
+        @lock s.lock write_to_fresh_buffer(s, p, count)
     end
     s.buffering === :line && flush_for_terminal(s, p, count)
     return count
@@ -130,7 +172,9 @@ end
 flush_for_terminal(s::IOStream, p::Ptr{UInt8}, count::Int) =
     (span_through_byte(p, count, 0x0a) != 0 || span_through_byte(p, count, 0x0d) != 0) && flush(s)
 
-function write(s::IOStream, byte::UInt8)
+write(s::IOStream, byte::UInt8) = @lock_among_tasks s.lock write_byte(s, byte)
+
+function write_byte(s::IOStream, byte::UInt8)
     used = s.output_size
     (0 < used < length(s.output) && s.buffering === :full) || return write(s, RefValue(byte))
     GC.@preserve s unsafe_store!(pointer(s.output) + used, byte)
@@ -152,7 +196,8 @@ end
 
 read_pointer(s::IOStream) = pointer(s.input) + s.input_start
 bytesavailable(s::IOStream) = s.input_stop - s.input_start
-eof(s::IOStream) = s.input_start == s.input_stop && !fill_input(s)
+eof(s::IOStream) = s.input_start == s.input_stop && @lock_among_tasks s.input_lock is_exhausted(s)
+is_exhausted(s::IOStream) = s.input_start == s.input_stop && !fill_input(s)
 peek(s::IOStream, ::Type{UInt8}) = eof(s) ? throw(EOFError()) : GC.@preserve s unsafe_load(read_pointer(s))
 
 # Looks ahead in the buffer, so that it works on pipes too.
@@ -163,14 +208,18 @@ function peek(s::IOStream, ::Type{T}) where {T<:Union{MachineNumber,Char}}
     return read(IOBuffer(s.input[(s.input_start + 1):min(s.input_start + needed, s.input_stop)]), T)
 end
 
-function read(s::IOStream, ::Type{UInt8})
+read(s::IOStream, ::Type{UInt8}) = @lock_among_tasks s.input_lock read_byte(s)
+
+function read_byte(s::IOStream)
     byte = peek(s, UInt8)
     s.input_start += 1
     return byte
 end
 
 # Reads at most `count` bytes, and none only at the end of the input. Large reads pass the buffer by.
-function read_some(s::IOStream, p::Ptr{UInt8}, count::Int)
+read_some(s::IOStream, p::Ptr{UInt8}, count::Int) = @lock_among_tasks s.input_lock read_bytes(s, p, count)
+
+function read_bytes(s::IOStream, p::Ptr{UInt8}, count::Int)
     bytesavailable(s) == 0 && count >= STREAM_BUFFER_SIZE && return read_through(s, p, count)
     eof(s) && return 0
     count = min(count, bytesavailable(s))
@@ -210,7 +259,10 @@ end
 
 readavailable(s::IOStream) = eof(s) ? UInt8[] : read(s, bytesavailable(s))
 
-function copy_through_byte(out::IO, s::IOStream, delimiter::UInt8, keep::Bool)
+copy_through_byte(out::IO, s::IOStream, delimiter::UInt8, keep::Bool) =
+    @lock_among_tasks s.input_lock copy_buffered_through_byte(out, s, delimiter, keep)
+
+function copy_buffered_through_byte(out::IO, s::IOStream, delimiter::UInt8, keep::Bool)
     GC.@preserve s while !eof(s)
         span = span_through_byte(read_pointer(s), bytesavailable(s), delimiter)
         count = span == 0 ? bytesavailable(s) : span
@@ -221,7 +273,9 @@ function copy_through_byte(out::IO, s::IOStream, delimiter::UInt8, keep::Bool)
     return nothing
 end
 
-function read_line(s::IOStream, keep::Bool)
+read_line(s::IOStream, keep::Bool) = @lock_among_tasks s.input_lock read_buffered_line(s, keep)
+
+function read_buffered_line(s::IOStream, keep::Bool)
     GC.@preserve s begin
         span = eof(s) ? 0 : span_through_byte(read_pointer(s), bytesavailable(s), 0x0a)
         span == 0 && return bytesavailable(s) == 0 ? "" : read_line_in_pieces(s, keep)
@@ -266,6 +320,7 @@ function close(s::IOStream)
     try
         flush(s)
     finally
+        wake_descriptor(s.descriptor)
         failed = s.owns_descriptor && ccall(:close, Cint, (Cint,), s.descriptor) != 0 && s.writable
         s.descriptor, s.readable, s.writable, s.input_start, s.input_stop = -1, false, false, 0, 0
         systemerror("close", failed)

@@ -17,16 +17,7 @@ mutable struct RandomState
     s4::UInt64
 end
 
-# The state for a new task. It follows from the parent's, whose own stream stays as it is. `nothing` stands for a
-# state that will be seeded from the system on first use.
-split_random_state(::Nothing) = nothing
-function split_random_state(parent::RandomState)
-    step = parent.s4 += 0x9e3779b97f4a7c15
-    derive(word::UInt64, lane::UInt64) = hash_64_64(word + hash_64_64(step + lane))
-    return RandomState(derive(parent.s0, UInt64(0)), derive(parent.s1, UInt64(1)), derive(parent.s2, UInt64(2)),
-                       derive(parent.s3, UInt64(3)), derive(step, UInt64(4)))
-end
-
-const RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
-task_random_state() = RANDOM_STATE[]
-set_task_random_state!(state::RandomState) = RANDOM_STATE[] = state
+# The scheduler derives a new task's state from its parent's. `nothing` stands for one that will be seeded from the
+# system on first use.
+task_random_state() = getfield(current_task(), :random_state)::Union{RandomState,Nothing}
+set_task_random_state!(state::RandomState) = setfield!(current_task(), :random_state, state)

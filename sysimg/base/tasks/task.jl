@@ -37,8 +37,7 @@ end
 
 # The runtime relies on the other fields.
 @inline function setproperty!(t::Task, name::Symbol, @nospecialize(value))
-    name in (:sticky, :storage, :code, :rngState0, :rngState1, :rngState2, :rngState3, :rngState4) ||
-        error("setting field `", name, "` of a Task is disallowed")
+    name in (:sticky, :storage, :code) || error("setting field `", name, "` of a Task is disallowed")
     return setfield!(t, name, convert(fieldtype(Task, name), value))
 end
 
