@@ -1,0 +1,93 @@
+# Facts about the machine and its operating system.
+
+export Sys
+
+"`Sys` describes the machine and the operating system."
+baremodule Sys
+
+using ..Base
+using ..Base: isexecutable, isreadable, iswritable
+
+export ARCH, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory, free_physical_memory, total_physical_memory, loadavg,
+       uptime, username, isapple, isbsd, isdragonfly, isfreebsd, isjsvm, islinux, isnetbsd, isopenbsd, isunix, iswindows
+public BINDIR, CPU_THREADS, CPU_NAME, PAGESIZE, which, maxrss, isexecutable, isreadable, iswritable
+
+const ARCH, KERNEL, MACHINE, WORD_SIZE, PAGESIZE = :x86_64, :Linux, "x86_64-linux-gnu", 64, 4096
+
+global CPU_THREADS::Int = 1
+global CPU_NAME::String = "x86-64"
+global BINDIR::String = ""
+
+executable_path() = readlink("/proc/self/exe")
+
+function init_process()
+    mask = zeros(UInt64, 16)
+    ccall(:sched_getaffinity, Cint, (Cint, Csize_t, Ptr{UInt64}), 0, sizeof(mask), mask)
+    global CPU_THREADS = max(ccall(:__sched_cpucount, Cint, (Csize_t, Ptr{UInt64}), sizeof(mask), mask), 1)
+    global BINDIR = islink("/proc/self/exe") ? dirname(executable_path()) : ""
+    return nothing
+end
+
+"`Sys.islinux([os])`: whether the kernel is Linux."
+islinux(os::Symbol = KERNEL) = os === :Linux
+"`Sys.iswindows([os])`: whether the kernel is that of Windows."
+iswindows(os::Symbol = KERNEL) = os === :Windows || os === :NT
+"`Sys.isapple([os])`: whether the kernel is that of macOS."
+isapple(os::Symbol = KERNEL) = os === :Apple || os === :Darwin
+"`Sys.isfreebsd([os])`: whether the kernel is FreeBSD."
+isfreebsd(os::Symbol = KERNEL) = os === :FreeBSD
+"`Sys.isopenbsd([os])`: whether the kernel is OpenBSD."
+isopenbsd(os::Symbol = KERNEL) = os === :OpenBSD
+"`Sys.isnetbsd([os])`: whether the kernel is NetBSD."
+isnetbsd(os::Symbol = KERNEL) = os === :NetBSD
+"`Sys.isdragonfly([os])`: whether the kernel is DragonFly BSD."
+isdragonfly(os::Symbol = KERNEL) = os === :DragonFly
+"`Sys.isjsvm([os])`: whether the program runs in a JavaScript virtual machine."
+isjsvm(os::Symbol = KERNEL) = os === :Emscripten
+"`Sys.isbsd([os])`: whether the kernel descends from BSD."
+isbsd(os::Symbol = KERNEL) = isfreebsd(os) || isopenbsd(os) || isnetbsd(os) || isdragonfly(os) || isapple(os)
+"`Sys.isunix([os])`: whether the kernel has the interface of Unix."
+isunix(os::Symbol = KERNEL) = islinux(os) || isbsd(os) || isjsvm(os)
+
+"`Sys.total_physical_memory()`: the bytes of memory in the machine."
+total_physical_memory() = ccall((:uv_get_total_memory, "libuv.so.1"), UInt64, ())
+"`Sys.free_physical_memory()`: the bytes of the machine's memory that are available."
+free_physical_memory() = ccall((:uv_get_free_memory, "libuv.so.1"), UInt64, ())
+
+"`Sys.total_memory()`: the bytes of memory that this process may use."
+function total_memory()
+    limit = ccall((:uv_get_constrained_memory, "libuv.so.1"), UInt64, ())
+    return limit == 0 ? total_physical_memory() : min(limit, total_physical_memory())
+end
+"`Sys.free_memory()`: the bytes of memory that are available to this process."
+free_memory() = min(free_physical_memory(), total_memory())
+
+"`Sys.maxrss()`: the most bytes of memory that this process has held at once."
+function maxrss()
+    usage = zeros(Int, 18)
+    ccall(:getrusage, Cint, (Cint, Ptr{Int}), 0, usage)
+    return UInt64(usage[5]) * 1024
+end
+
+"`Sys.loadavg()`: the machine's load over the last 1, 5 and 15 minutes."
+loadavg() = (loads = zeros(3); ccall(:getloadavg, Cint, (Ptr{Float64}, Cint), loads, 3); loads)
+
+"`Sys.uptime()`: the seconds since the machine started."
+uptime() = (seconds = Ref(0.0); ccall((:uv_uptime, "libuv.so.1"), Cint, (Ref{Float64},), seconds); seconds[])
+
+"`Sys.username()`: the name of the user."
+username() = Base.account_field(Base.ACCOUNT_NAME)
+
+"`Sys.which(program)`: the path of an executable, looked up in `PATH` if it is a bare name; or `nothing`."
+which(program::AbstractString) = Base.find_executable(String(program), get(ENV, "PATH", ""))
+
+end
+
+function find_executable(program::String, search_path::AbstractString)
+    isempty(program) && return nothing
+    for directory in ('/' in program ? [""] : split(search_path, ':'))
+        path = abspath(directory, program)
+        isexecutable(path) && isfile(path) && return path
+    end
+    return nothing
+end
