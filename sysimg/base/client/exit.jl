@@ -51,6 +51,7 @@ function finish_process(status::Int)
             status == 0 && (status = 1)
         end
     end
+    remove_temporaries()
     return status
 end
 

@@ -66,13 +66,17 @@ function run_program(options::Options)
     return invokelatest(run_entry_point)::Int
 end
 
-const SIGPIPE, SIG_IGN = 13, 1
+const SIG_IGN = 1
 
 # Sets up the state that belongs to one process and so cannot come from the system image.
 function init_process()
     PROCESS_EPOCH[] += 1
     init_stdio()
+<<<<<<< HEAD
     Sys.init()
+=======
+    Sys.init_process()
+>>>>>>> 7d2ff4d (Add BufferStream and interpolate scalars into commands)
     return nothing
 end
 

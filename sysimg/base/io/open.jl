@@ -4,7 +4,9 @@ export open
 
 const O_RDONLY, O_WRONLY, O_RDWR = 0x00000, 0x00001, 0x00002
 const O_CREAT, O_TRUNC, O_APPEND, O_CLOEXEC = 0x00040, 0x00200, 0x00400, 0x80000
+const O_PATH = 0x00200000
 
+close_descriptor(descriptor::Cint) = ccall(:close, Cint, (Cint,), descriptor)
 open_descriptor(path::String, flags::UInt32) = ccall(:open, Cint, (Cstring, Cint, Cmode_t...), path, flags, 0o666)
 
 "`open([f,] filename[, mode]; read, write, create, truncate, append)`: open a file; with `f`, call it and then close."

@@ -58,6 +58,7 @@ function findprev(predicate::Function, s::AbstractString, start::Integer)
     i = Int(start)
     0 <= i <= ncodeunits(s) + 1 || throw_string_bounds(s, i)
     i > ncodeunits(s) && return nothing
+    i = thisind(s, i)
     while i >= 1
         predicate(s[i]) && return i
         i = prevind(s, i)
@@ -122,7 +123,7 @@ function findnext(needle::ByteVector, bytes::ByteVector, start::Integer)
 end
 
 function findprev(needle::ByteVector, bytes::ByteVector, stop::Integer)
-    stop <= lastindex(bytes) + 1 || throw(BoundsError(bytes, stop))
+    stop >= firstindex(bytes) - 1 || throw(BoundsError(bytes, stop))
     for i in (min(Int(stop), lastindex(bytes)) - length(needle) + 1):-1:firstindex(bytes)
         bytes_at(bytes, i, needle) && return i:(i + length(needle) - 1)
     end

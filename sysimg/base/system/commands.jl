@@ -30,14 +30,17 @@ environment_entry(entry::AbstractString) = checked_word(entry)
 environment_entry(entry::Union{Pair,Tuple}) = checked_word(string(entry[1], '=', entry[2]))
 
 checked_word(word::AbstractString) =
-    containsnul(word) ? throw(ArgumentError("strings containing NUL cannot be passed to spawned processes")) : String(word)
+    containsnul(word) ? throw(ArgumentError("strings containing NUL cannot be passed to spawned processes")) :
+        String(word)
 
-has_settings(cmd::Cmd) = cmd.ignorestatus || cmd.flags != 0 || cmd.env !== nothing || cmd.dir != "" || cmd.cpus !== nothing
+has_settings(cmd::Cmd) =
+    cmd.ignorestatus || cmd.flags != 0 || cmd.env !== nothing || cmd.dir != "" || cmd.cpus !== nothing
 
 # The words that an interpolated value stands for.
 interpolated_words(text::AbstractString) = String[checked_word(text)]
 interpolated_words(::Nothing) = throw(ArgumentError("`nothing` can not be interpolated into commands (`Cmd`)"))
-interpolated_words(x) = applicable(iterate, x) ? String[checked_word(string(item)) for item in x] : interpolated_words(string(x))
+interpolated_words(x) =
+    applicable(iterate, x) ? vec(String[checked_word(string(item)) for item in x]) : interpolated_words(string(x))
 function interpolated_words(cmd::Cmd)
     has_settings(cmd) &&
         throw(ArgumentError("Non-default environment behavior is only permitted for the first interpolant."))
@@ -86,7 +89,8 @@ shell_escape_posixly(cmd::Cmd) = shell_escape_posixly(cmd.exec...)
 function show(io::IO, cmd::Cmd)
     text = '`' * replace(shell_escape(cmd; special = SHELL_SPECIAL), '`' => "\\`") * '`'
     if cmd.env !== nothing || cmd.dir != ""
-        text = string("setenv(", text, cmd.env === nothing ? "" : ",$(cmd.env)", cmd.dir == "" ? "" : "; dir=$(repr(cmd.dir))", ')')
+        text = string("setenv(", text, cmd.env === nothing ? "" : ",$(cmd.env)", cmd.dir == "" ? "" :
+                      "; dir=$(repr(cmd.dir))", ')')
     end
     print(io, cmd.cpus === nothing ? text : "setcpuaffinity($text, $(map(Int, cmd.cpus)))")
 end
@@ -156,7 +160,8 @@ end
 ignorestatus(cmd::T) where {T<:Union{OrCmds,ErrOrCmds,AndCmds}} = T(ignorestatus(cmd.a), ignorestatus(cmd.b))
 ignorestatus(cmd::CmdRedirect) = CmdRedirect(ignorestatus(cmd.cmd), cmd.handle, cmd.stream_no)
 
-show(io::IO, cmd::Union{OrCmds,ErrOrCmds}) = print(io, "pipeline(", cmd.a, cmd isa OrCmds ? ", stdout=" : ", stderr=", cmd.b, ')')
+show(io::IO, cmd::Union{OrCmds,ErrOrCmds}) =
+    print(io, "pipeline(", cmd.a, cmd isa OrCmds ? ", stdout=" : ", stderr=", cmd.b, ')')
 show(io::IO, cmd::AndCmds) = print(io, cmd.a, " & ", cmd.b)
 show(io::IO, cmd::CmdRedirect) =
     print(io, "pipeline(", cmd.cmd, ", ", ("stdin<", "stdout>", "stderr>")[cmd.stream_no + 1], cmd.handle, ')')

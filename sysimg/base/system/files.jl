@@ -54,7 +54,8 @@ end
 # Makes way for a copy or a move, without ever destroying the source.
 function clear_destination(source::AbstractString, destination::AbstractString, force::Bool, action::String)
     ispath(lstat(destination)) || return
-    force || throw(ArgumentError("'$destination' exists. `force=true` is required to remove '$destination' before $action."))
+    force ||
+        throw(ArgumentError("'$destination' exists. `force=true` is required to remove '$destination' before $action."))
     check_call(ispath(lstat(source)) ? 0 : -1, "stat", source)
     samefile(source, destination) &&
         throw(ArgumentError("'src' and 'dst' refer to the same file/dir. This is not supported."))
@@ -117,7 +118,8 @@ const AT_FDCWD = -100
 
 "`touch(path)`: set a file's times to now, making it if it does not exist."
 function touch(path::AbstractString)
-    ispath(path) || close_descriptor(check_call(open_descriptor(String(path), O_WRONLY | O_CREAT | O_CLOEXEC), "open", path))
+    ispath(path) ||
+        close_descriptor(check_call(open_descriptor(String(path), O_WRONLY | O_CREAT | O_CLOEXEC), "open", path))
     check_call(ccall(:utimensat, Cint, (Cint, Cstring, Ptr{Cvoid}, Cint), AT_FDCWD, path, C_NULL, 0), "touch", path)
     return path
 end
@@ -218,12 +220,14 @@ function chmod(path::AbstractString, mode::Integer; recursive::Bool = false)
         errno = Libc.errno()
         throw_io_error("chmod($(repr(path)), 0o$(string(mode; base = 8)))", errno)
     end
-    recursive && isdir(path) && foreach(entry -> islink(entry) || chmod(entry, mode; recursive), readdir(path; join = true))
+    recursive && isdir(path) &&
+        foreach(entry -> islink(entry) || chmod(entry, mode; recursive), readdir(path; join = true))
     return path
 end
 
 "`chown(path, owner, group = -1)`: set the owner and the group of a file; -1 leaves one as it is."
 function chown(path::AbstractString, owner::Integer, group::Integer = -1)
-    check_call(ccall(:chown, Cint, (Cstring, Cint, Cint), path, owner % Cint, group % Cint), "chown", path, owner, group)
+    check_call(ccall(:chown, Cint, (Cstring, Cint, Cint), path, owner % Cint, group % Cint), "chown", path, owner,
+               group)
     return path
 end

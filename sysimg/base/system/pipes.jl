@@ -45,7 +45,8 @@ link_pipe!(pipe::Pipe; reader_supports_async::Bool = false, writer_supports_asyn
 
 describe_end(s::IOStream) = string(fd(s), isopen(s) ? " open" : " closed")
 show(io::IO, pipe::Pipe) =
-    print(io, "Pipe(", describe_end(pipe.in), " => ", describe_end(pipe.out), ", ", bytesavailable(pipe), " bytes waiting)")
+    print(io, "Pipe(", describe_end(pipe.in), " => ", describe_end(pipe.out), ", ", bytesavailable(pipe),
+          " bytes waiting)")
 
 function (redirect::RedirectStdStream)(pipe::Pipe = Pipe())
     redirect(redirect.writable ? pipe.in : pipe.out)

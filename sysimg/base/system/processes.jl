@@ -112,7 +112,8 @@ function open(cmd::AbstractCmd, other::Redirectable = devnull; write::Bool = fal
 end
 
 function open(cmd::AbstractCmd, mode::AbstractString, other::Redirectable = devnull)
-    mode in ("r", "w", "r+", "w+") || throw(ArgumentError("mode must be \"r\", \"w\", \"r+\", or \"w+\", not $(repr(mode))"))
+    mode in ("r", "w", "r+", "w+") ||
+        throw(ArgumentError("mode must be \"r\", \"w\", \"r+\", or \"w+\", not $(repr(mode))"))
     return open(cmd, other; read = mode != "w", write = mode != "r")
 end
 

@@ -69,4 +69,5 @@ shell_escape(words::AbstractString...; special::AbstractString = "") =
 
 is_shell_safe(c::AbstractChar) = isascii(c) && (isletter(c) || isdigit(c) || c in "_/+-.:,@%")
 shell_escape_posixly(words::AbstractString...) =
-    join((!isempty(word) && all(is_shell_safe, word) ? word : "'$(replace(word, '\'' => "'\\''"))'" for word in words), ' ')
+    join((!isempty(word) && all(is_shell_safe, word) ? word : "'$(replace(word, '\'' => "'\\''"))'" for word in words),
+         ' ')

@@ -35,7 +35,8 @@ end
 
 # Calls `f` with a descriptor through which a child can read from, or write to, `target`.
 with_descriptor(f, target::RawFD, ::Bool, ::ProcessChain) = f(bitcast(Cint, target))
-with_descriptor(f, ::DevNull, reads::Bool, chain::ProcessChain) = with_descriptor(f, FileRedirect("/dev/null", false), reads, chain)
+with_descriptor(f, ::DevNull, reads::Bool, chain::ProcessChain) =
+    with_descriptor(f, FileRedirect("/dev/null", false), reads, chain)
 with_descriptor(f, target::Union{Pipe,IOContext,Process,ProcessChain}, reads::Bool, chain::ProcessChain) =
     with_descriptor(f, reads ? pipe_reader(target) : pipe_writer(target), reads, chain)
 
@@ -77,7 +78,8 @@ launch(cmd::CmdRedirect, streams::ChildStreams, chain::ProcessChain) =
         launch(cmd.cmd, setindex(streams, descriptor, cmd.stream_no + 1), chain)
     end
 
-launch(cmd::AndCmds, streams::ChildStreams, chain::ProcessChain) = (launch(cmd.a, streams, chain); launch(cmd.b, streams, chain))
+launch(cmd::AndCmds, streams::ChildStreams, chain::ProcessChain) =
+    (launch(cmd.a, streams, chain); launch(cmd.b, streams, chain))
 
 function launch(cmd::Union{OrCmds,ErrOrCmds}, streams::ChildStreams, chain::ProcessChain)
     reading, writing = pipe_descriptors()
@@ -113,7 +115,8 @@ const OPAQUE_WORDS = 64  # more than any of the structures of `posix_spawn` need
 function program_to_run(cmd::Cmd)
     program = cmd.exec[1]
     position = cmd.env === nothing || '/' in program ? nothing : findlast(startswith("PATH="), cmd.env)
-    return position === nothing ? program : something(find_executable(program, chopprefix(cmd.env[position], "PATH=")), program)
+    return position === nothing ? program :
+        something(find_executable(program, chopprefix(cmd.env[position], "PATH=")), program)
 end
 
 # Returns the child's number and 0, or an error number in place of the 0.
@@ -122,12 +125,14 @@ function posix_spawn(cmd::Cmd, sources::ChildStreams)
     actions, attributes, pid = zeros(UInt64, OPAQUE_WORDS), zeros(UInt64, OPAQUE_WORDS), RefValue{Cint}(0)
     ccall(:posix_spawn_file_actions_init, Cint, (Ptr{UInt64},), actions)
     for (target, source) in enumerate(sources)
-        source < 0 || ccall(:posix_spawn_file_actions_adddup2, Cint, (Ptr{UInt64}, Cint, Cint), actions, source, target - 1)
+        source < 0 ||
+            ccall(:posix_spawn_file_actions_adddup2, Cint, (Ptr{UInt64}, Cint, Cint), actions, source, target - 1)
     end
     isempty(cmd.dir) || ccall(:posix_spawn_file_actions_addchdir_np, Cint, (Ptr{UInt64}, Cstring), actions, cmd.dir)
     # The child starts with no signal blocked or ignored.
     ccall(:posix_spawnattr_init, Cint, (Ptr{UInt64},), attributes)
-    ccall(:posix_spawnattr_setsigdefault, Cint, (Ptr{UInt64}, Ptr{UInt64}), attributes, fill(typemax(UInt64), OPAQUE_WORDS))
+    ccall(:posix_spawnattr_setsigdefault, Cint, (Ptr{UInt64}, Ptr{UInt64}), attributes,
+          fill(typemax(UInt64), OPAQUE_WORDS))
     ccall(:posix_spawnattr_setflags, Cint, (Ptr{UInt64}, Cshort), attributes,
           POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | (cmd.flags & DETACHED == 0 ? 0x00 : POSIX_SPAWN_SETSID))
     errno = ccall(:posix_spawnp, Cint, (Ref{Cint}, Cstring, Ptr{UInt64}, Ptr{UInt64}, Ptr{Cstring}, Ptr{Cstring}),

@@ -1,6 +1,7 @@
 # What the file system knows about a file.
 
-export stat, lstat, ispath, isfile, isdir, islink, isfifo, issocket, ischardev, isblockdev, issetuid, issetgid, issticky,
+export stat, lstat, ispath, isfile, isdir, islink, isfifo, issocket, ischardev, isblockdev, issetuid, issetgid,
+    issticky,
        uperm, gperm, operm, filemode, filesize, mtime, ctime, samefile, ismount, isexecutable, diskstat
 
 const UV_ENOENT, UV_EACCES, UV_EEXIST, UV_ENOTDIR, UV_EINVAL, UV_EPIPE = map(Int32, (-2, -13, -17, -20, -22, -32))
@@ -156,7 +157,8 @@ end
 function stat_descriptions(info::StatStruct)
     date(seconds) = Libc.strftime("%FT%T%z", seconds)
     return ["size" => "$(info.size) bytes", "device" => info.device, "inode" => info.inode,
-            "mode" => "0o$(string(info.mode; base = 8, pad = 6)) ($(filemode_string(info.mode)))", "nlink" => info.nlink,
+            "mode" => "0o$(string(info.mode; base = 8, pad = 6)) ($(filemode_string(info.mode)))",
+                "nlink" => info.nlink,
             "uid" => info.uid, "gid" => info.gid, "rdev" => info.rdev, "blksz" => info.blksize, "blocks" => info.blocks,
             "mtime" => date(info.mtime), "ctime" => date(info.ctime)]
 end
@@ -180,7 +182,8 @@ struct DiskStat
     available::UInt64
 end
 
-show(io::IO, disk::DiskStat) = print(io, "DiskStat(total=$(disk.total), used=$(disk.used), available=$(disk.available))")
+show(io::IO, disk::DiskStat) =
+    print(io, "DiskStat(total=$(disk.total), used=$(disk.used), available=$(disk.available))")
 
 "`diskstat(path = pwd())`: the `total`, `used` and `available` bytes of the file system that holds a path."
 function diskstat(path::AbstractString = pwd())

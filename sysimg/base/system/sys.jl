@@ -8,9 +8,10 @@ baremodule Sys
 using ..Base
 using ..Base: isexecutable, isreadable, iswritable
 
-export ARCH, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory, free_physical_memory, total_physical_memory, loadavg,
+export ARCH, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory, free_physical_memory, total_physical_memory,
+    loadavg,
        uptime, username, isapple, isbsd, isdragonfly, isfreebsd, isjsvm, islinux, isnetbsd, isopenbsd, isunix, iswindows
-public BINDIR, CPU_THREADS, CPU_NAME, PAGESIZE, which, maxrss, isexecutable, isreadable, iswritable
+public BINDIR, CPU_THREADS, CPU_NAME, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
 
 const ARCH, KERNEL, MACHINE, WORD_SIZE, PAGESIZE = :x86_64, :Linux, "x86_64-linux-gnu", 64, 4096
 
@@ -48,6 +49,10 @@ isjsvm(os::Symbol = KERNEL) = os === :Emscripten
 isbsd(os::Symbol = KERNEL) = isfreebsd(os) || isopenbsd(os) || isnetbsd(os) || isdragonfly(os) || isapple(os)
 "`Sys.isunix([os])`: whether the kernel has the interface of Unix."
 isunix(os::Symbol = KERNEL) = islinux(os) || isbsd(os) || isjsvm(os)
+
+"`Sys.detectwsl()`: whether this is the Windows Subsystem for Linux."
+detectwsl() =
+    isfile("/proc/sys/kernel/osrelease") && occursin("microsoft", lowercase(read("/proc/sys/kernel/osrelease", String)))
 
 "`Sys.total_physical_memory()`: the bytes of memory in the machine."
 total_physical_memory() = ccall((:uv_get_total_memory, "libuv.so.1"), UInt64, ())

@@ -42,7 +42,8 @@ end
 function evaluate_call(name::Symbol, negated::Bool, f, arguments...; keywords...)
     @nospecialize
     shown = Expr(:call, name)
-    isempty(keywords) || push!(shown.args, Expr(:parameters, (Expr(:kw, key, shown_value(value)) for (key, value) in keywords)...))
+    isempty(keywords) ||
+        push!(shown.args, Expr(:parameters, (Expr(:kw, key, shown_value(value)) for (key, value) in keywords)...))
     foreach(argument -> push!(shown.args, shown_value(argument)), arguments)
     return returned(f(arguments...; keywords...), shown, negated)
 end
@@ -60,7 +61,8 @@ function evaluation(original)
     elseif Meta.isexpr(ex, :call) && ex.args[1] in SHOWN_FUNCTIONS
         name, rest = ex.args[1], ex.args[2:end]
         parameters = filter(argument -> Meta.isexpr(argument, :parameters), rest)
-        return esc(Expr(:call, evaluate_call, parameters..., QuoteNode(name), negated, name, rest[(length(parameters) + 1):end]...))
+        return esc(Expr(:call, evaluate_call, parameters..., QuoteNode(name), negated, name,
+                        rest[(length(parameters) + 1):end]...))
     end
     return :(Returned($(esc(original)), nothing))
 end
@@ -78,14 +80,16 @@ end
 
 is_option(option, name::Symbol) = Meta.isexpr(option, :(=)) && option.args[1] === name
 
-test_expression(judge, ex, source::LineNumberNode) = :($judge($(attempt(evaluation(ex))), $(QuoteNode(ex)), $(QuoteNode(source))))
+test_expression(judge, ex, source::LineNumberNode) =
+    :($judge($(attempt(evaluation(ex))), $(QuoteNode(ex)), $(QuoteNode(source))))
 skip_expression(ex) = :(record(get_testset(), Broken(:skipped, $(QuoteNode(ex)))))
 
 function judge_test(outcome::Union{Returned,Threw}, @nospecialize(ex), source::LineNumberNode)
     result = outcome isa Threw ? Error(:test_error, ex, outcome.exception, outcome.exceptions, source) :
              outcome.value === true ? Pass(:test, ex, outcome.evaluated, true, source) :
              outcome.value !== false ? Error(:test_nonbool, ex, outcome.value, nothing, source) :
-             Fail(:test, ex, outcome.evaluated === nothing ? nothing : describe(print, outcome.evaluated), false, nothing, source)
+             Fail(:test, ex, outcome.evaluated === nothing ? nothing :
+                  describe(print, outcome.evaluated), false, nothing, source)
     return record(get_testset(), result)
 end
 
@@ -102,7 +106,8 @@ macro test(ex, options...)
     ex = with_keywords(ex, filter(!in(marks), options), "@test")
     isempty(marks) && return test_expression(judge_test, ex, __source__)
     condition = esc(marks[1].args[2])
-    is_option(marks[1], :skip) && return :($condition ? $(skip_expression(ex)) : $(test_expression(judge_test, ex, __source__)))
+    is_option(marks[1], :skip) &&
+        return :($condition ? $(skip_expression(ex)) : $(test_expression(judge_test, ex, __source__)))
     return test_expression(:($condition ? judge_broken_test : judge_test), ex, __source__)
 end
 
@@ -125,7 +130,8 @@ function same_exception(expected, thrown)
     typeof(expected) === typeof(thrown) || return false
     expected isa UndefVarError && return expected.var === thrown.var
     return all(i -> isdefined(expected, i) == isdefined(thrown, i) &&
-                    (!isdefined(expected, i) || isequal(getfield(expected, i), getfield(thrown, i))), 1:nfields(expected))
+                    (!isdefined(expected, i) || isequal(getfield(expected, i), getfield(thrown, i))),
+                        1:nfields(expected))
 end
 
 function judge_throws(outcome::Union{Returned,Threw}, expected, ex, source::LineNumberNode)
@@ -138,12 +144,14 @@ function judge_throws(outcome::Union{Returned,Threw}, expected, ex, source::Line
         ex.args[1] in (:macroexpand, Symbol("@macroexpand"), Symbol("@macroexpand1")) && (thrown = thrown.error)
     by_message = expected isa Union{AbstractString,Regex,Function,AbstractArray,Tuple}
     value = by_message ? describe(showerror, thrown) : thrown
-    if by_message ? text_matches(expected, value) : expected isa Type ? thrown isa expected : same_exception(expected, thrown)
+    if by_message ? text_matches(expected, value) : expected isa Type ? thrown isa expected :
+        same_exception(expected, thrown)
         return record(get_testset(), Pass(:test_throws, ex, expected, value, source, by_message))
     end
     trace = by_message ? nothing : describe(Base.show_exception_stack, outcome.exceptions)
     return record(get_testset(), Fail(:test_throws_wrong, string(ex), repr(expected),
-                                      describe(show, expected isa Type ? typeof(value) : value), nothing, source, by_message, trace))
+                                      describe(show, expected isa Type ? typeof(value) : value), nothing, source,
+                                          by_message, trace))
 end
 
 "`@test_throws expected ex`: check that `ex` throws: an exception of a type, an equal one, or one with a message."

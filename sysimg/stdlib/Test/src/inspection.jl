@@ -52,8 +52,10 @@ end
 function determines(@nospecialize(type), variable::TypeVar)
     type isa TypeVar && return type === variable
     type isa Union && return determines(type.a, variable) && determines(type.b, variable)
-    type isa UnionAll && return determines(type.body, variable) || (determines(type.body, type.var) && determines(type.var.ub, variable))
-    type isa Core.TypeofVararg && return isdefined(type, :N) && (type.N === variable || (type.N isa Int && type.N > 0 && determines(type.T, variable)))
+    type isa UnionAll && return determines(type.body, variable) ||
+        (determines(type.body, type.var) && determines(type.var.ub, variable))
+    type isa Core.TypeofVararg && return isdefined(type, :N) &&
+        (type.N === variable || (type.N isa Int && type.N > 0 && determines(type.T, variable)))
     type isa DataType || return false
     type.name === Tuple.name || return Base.has_typevar(type, variable)
     return any(parameter -> determines(parameter, variable), type.parameters)

@@ -51,9 +51,11 @@ field_matches(@nospecialize(wanted), @nospecialize(value)) = wanted isa Ignored 
 field_matches(wanted::Regex, @nospecialize(value)) = occursin(wanted, string(value))
 field_matches(wanted::Symbol, level::LogLevel) = String(wanted) == lowercase(string(level))
 
-Base.occursin(pattern::Tuple, entry::LogRecord) = all(i -> field_matches(pattern[i], getfield(entry, i)), 1:length(pattern))
+Base.occursin(pattern::Tuple, entry::LogRecord) =
+    all(i -> field_matches(pattern[i], getfield(entry, i)), 1:length(pattern))
 
-function judge_logs(f, patterns::Vector{Any}, ex, source::LineNumberNode; match_mode::Symbol = :all, broken::Bool = false,
+function judge_logs(f, patterns::Vector{Any}, ex, source::LineNumberNode; match_mode::Symbol = :all,
+                    broken::Bool = false,
                     options...)
     @nospecialize
     logs, value = try
@@ -67,7 +69,8 @@ function judge_logs(f, patterns::Vector{Any}, ex, source::LineNumberNode; match_
     if matched || broken
         (broken ? judge_broken_test : judge_test)(Returned(matched, nothing), ex, source)
     else
-        record(get_testset(), Fail(:test_logs, ex, join(patterns, ' '), join("\n    $entry" for entry in logs), nothing, source))
+        record(get_testset(),
+               Fail(:test_logs, ex, join(patterns, ' '), join("\n    $entry" for entry in logs), nothing, source))
     end
     return value
 end
@@ -78,7 +81,8 @@ macro test_logs(arguments...)
     ex, leading = last(arguments), Base.front(arguments)
     options = Any[Expr(:kw, argument.args...) for argument in leading if Meta.isexpr(argument, :(=))]
     patterns = Any[argument for argument in leading if !Meta.isexpr(argument, :(=))]
-    return esc(:($judge_logs(() -> $ex, $Any[$(patterns...)], $(QuoteNode(ex)), $(QuoteNode(__source__)); $(options...))))
+    return esc(:($judge_logs(() -> $ex, $Any[$(patterns...)], $(QuoteNode(ex)), $(QuoteNode(__source__));
+                             $(options...))))
 end
 
 function judge_deprecated(f, pattern, ex, source::LineNumberNode)

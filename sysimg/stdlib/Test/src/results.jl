@@ -12,7 +12,8 @@ struct Pass <: Result
     source::Union{LineNumberNode,Nothing}
     message_only::Bool
 end
-Pass(test_type::Symbol, orig_expr, data, value, source = nothing) = Pass(test_type, orig_expr, data, value, source, false)
+Pass(test_type::Symbol, orig_expr, data, value, source = nothing) =
+    Pass(test_type, orig_expr, data, value, source, false)
 
 "`Test.Fail`: a test did not hold. `data` is what was evaluated or expected, and `value` what came of it."
 struct Fail <: Result
@@ -80,7 +81,8 @@ function Base.show(io::IO, result::Fail)
     if result.test_type === :test_throws_nothing
         print(io, "\n    Expected: ", result.data, "\n  No exception thrown")
     elseif result.test_type === :test_throws_wrong
-        print(io, "\n    Expected: ", result.data, result.message_only ? "\n     Message: " : "\n      Thrown: ", result.value)
+        print(io, "\n    Expected: ", result.data, result.message_only ? "\n     Message: " :
+              "\n      Thrown: ", result.value)
     elseif result.test_type === :test_logs
         print(io, "\n  Log Pattern: ", result.data, "\n  Captured Logs: ", result.value)
     elseif result.data !== nothing && result.data != result.orig_expr
@@ -94,7 +96,8 @@ end
 function Base.show(io::IO, result::Error)
     print_heading(io, "Error During Test", result.source)
     if result.test_type === :test_nonbool
-        print(io, "\n  Expression evaluated to non-Boolean\n  Expression: ", result.orig_expr, "\n       Value: ", result.value)
+        print(io, "\n  Expression evaluated to non-Boolean\n  Expression: ", result.orig_expr, "\n       Value: ",
+              result.value)
     elseif result.test_type === :test_unbroken
         println(io, "\n Unexpected Pass\n Expression: ", result.orig_expr,
                 "\n Got correct result, please change to @test if no longer broken.")

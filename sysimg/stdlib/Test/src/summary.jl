@@ -61,7 +61,8 @@ function add_rows!(rows::Vector{SummaryRow}, set::AbstractTestSet, depth::Int)
     counts = get_test_counts(set)
     passes, fails, errors, broken = totals(counts)
     label = hasproperty(set, :description) ? set.description : nameof(typeof(set))
-    push!(rows, SummaryRow(string("  "^depth, label), [passes, fails, errors, broken, sum(totals(counts))], counts.duration))
+    push!(rows,
+          SummaryRow(string("  "^depth, label), [passes, fails, errors, broken, sum(totals(counts))], counts.duration))
     fails + errors > 0 || print_verbose(set) || return rows
     for result in results(set)
         result isa AbstractTestSet && add_rows!(rows, result, depth + 1)

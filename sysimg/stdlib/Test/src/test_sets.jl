@@ -68,7 +68,8 @@ function DefaultTestSet(description::AbstractString; verbose::Bool = false, show
                         failfast::Union{Bool,Nothing} = nothing)
     outer = get_testset()
     inherited = outer isa DefaultTestSet ? outer.failfast : Base.get_bool_env("JULIA_TEST_FAILFAST", false) === true
-    return DefaultTestSet(description, Any[], 0, false, verbose, showtiming, time(), nothing, something(failfast, inherited))
+    return DefaultTestSet(description, Any[], 0, false, verbose, showtiming, time(), nothing,
+                          something(failfast, inherited))
 end
 
 const TESTSET_PRINT_ENABLE = Ref(true)

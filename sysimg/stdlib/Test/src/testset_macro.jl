@@ -12,7 +12,8 @@ function open_set(type, description; rng = nothing, options...)
         outer = findlast(set -> !(set isa ContextTestSet), open_sets())
         type = outer === nothing ? DefaultTestSet : typeof(open_sets()[outer])
     end
-    type isa Type && type <: AbstractTestSet || error("Expected `$type` to be an AbstractTestSet, it is a $(typeof(type))")
+    type isa Type && type <: AbstractTestSet ||
+        error("Expected `$type` to be an AbstractTestSet, it is a $(typeof(type))")
     opened = OpenSet(type(description; options...), copy(Random.default_rng()))
     isempty(open_sets()) && (task_local_storage()[:__TESTSET_RNG__] = opened.outer_rng)
     start = rng === nothing ? get(task_local_storage(), :__TESTSET_RNG__, opened.outer_rng) : rng
@@ -86,8 +87,10 @@ function loop_expression(arguments, loop::Expr, source::LineNumberNode)
         is_readable(variable) || continue
         push!(description.args, "$(i > 1 ? ", " : "")$variable = ", variable)
     end
-    body = set_expression(finished -> :(push!(sets, $finished)), opening_expression(arguments, description), loop.args[2], source)
-    header = Expr(:block, (Expr(:(=), esc(binding.args[1]), esc(binding.args[2])) for binding in bindings(loop.args[1]))...)
+    body = set_expression(finished -> :(push!(sets, $finished)), opening_expression(arguments, description),
+                          loop.args[2], source)
+    header = Expr(:block,
+                  (Expr(:(=), esc(binding.args[1]), esc(binding.args[2])) for binding in bindings(loop.args[1]))...)
     return :(let sets = Any[]
         $(Expr(:for, header, body))
         sets

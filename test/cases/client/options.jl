@@ -1,0 +1,17 @@
+# The command line, seen from a child process.
+function juliet(arguments...; input = "")
+    out, err = IOBuffer(), IOBuffer()
+    p = run(pipeline(ignorestatus(`$(Base.julia_cmd()) --startup-file=no $arguments`); stdin = IOBuffer(input), stdout = out, stderr = err))
+    println(repr(String(take!(out))), " ", p.exitcode, " ", repr(first(first(split(String(take!(err)), '\n')), 30)))
+end
+write("lib.jl", "f() = 7")
+write("program.jl", "println(basename(PROGRAM_FILE), ARGS)")
+juliet("-e", "print(ARGS)", "a", "-b")
+juliet("-e", "x = 1", "-E", "x + 1", "--", "-z")
+juliet("-L", "lib.jl", "-E", "f()")
+juliet("-O2", "--check-bounds=yes", "--", "program.jl", "-e", "")
+juliet("-", "x"; input = "print(ARGS)")
+juliet("-e", "print(1); error(\"stop\")")
+juliet("-e", "exit(3)")
+juliet("-e", "(@main)(args) = 4")
+juliet("--frobnicate")
