@@ -72,11 +72,7 @@ const SIG_IGN = 1
 function init_process()
     PROCESS_EPOCH[] += 1
     init_stdio()
-<<<<<<< HEAD
-    Sys.init()
-=======
     Sys.init_process()
->>>>>>> 7d2ff4d (Add BufferStream and interpolate scalars into commands)
     return nothing
 end
 

@@ -8,10 +8,11 @@ baremodule Sys
 using ..Base
 using ..Base: isexecutable, isreadable, iswritable
 
-export ARCH, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory, free_physical_memory, total_physical_memory,
+export ARCH, CPU_THREADS, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory, free_physical_memory,
+    total_physical_memory,
     loadavg,
        uptime, username, isapple, isbsd, isdragonfly, isfreebsd, isjsvm, islinux, isnetbsd, isopenbsd, isunix, iswindows
-public BINDIR, CPU_THREADS, CPU_NAME, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
+public BINDIR, CPU_NAME, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
 
 const ARCH, KERNEL, MACHINE, WORD_SIZE, PAGESIZE = :x86_64, :Linux, "x86_64-linux-gnu", 64, 4096
 
@@ -25,7 +26,9 @@ function init_process()
     mask = zeros(UInt64, 16)
     ccall(:sched_getaffinity, Cint, (Cint, Csize_t, Ptr{UInt64}), 0, sizeof(mask), mask)
     global CPU_THREADS = max(ccall(:__sched_cpucount, Cint, (Csize_t, Ptr{UInt64}), sizeof(mask), mask), 1)
-    global BINDIR = islink("/proc/self/exe") ? dirname(executable_path()) : ""
+    path = zeros(UInt8, Base.PATH_MAX)
+    ccall(:readlink, Int, (Ptr{UInt8}, Ptr{UInt8}, Csize_t), "/proc/self/exe", path, Base.PATH_MAX - 1)
+    global BINDIR = GC.@preserve path unsafe_string(ccall(:dirname, Ptr{UInt8}, (Ptr{UInt8},), path))
     return nothing
 end
 
