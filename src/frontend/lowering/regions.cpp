@@ -2,6 +2,15 @@
 #include "frontend/lowering/linearizer.h"
 
 namespace juliet::lowering {
+namespace {
+
+bool ends_with_label(const Node* node) {
+    while ((node->kind == Kind::Block || node->kind == Kind::Scope) && !node->children.empty())
+        node = node->children.back();
+    return node->kind == Kind::Label;
+}
+
+}  // namespace
 
 void Linearizer::find_labels(const Node* node, const Node* region, const Node* owner) {
     check_stack();
@@ -52,15 +61,22 @@ void Linearizer::jump_to_label(const Node* node) {
         throw_syntax_error("label " + quoted_source(node->value) + " referenced but not defined");
     const NamedLabel& target = found->second;
     size_t depth = regions_.size();
-    bool leaves_handler = false;
-    for (; depth > 0 && regions_[depth - 1].body != target.region; --depth) {
-        leaves_handler = leaves_handler || regions_[depth - 1].type == Region::Handler;
-        if (regions_[depth - 1].type == Region::Finally && !leaves_handler)
+    const Node* left = nullptr;
+    for (; depth > 0 && regions_[depth - 1].body != target.region; left = regions_[--depth].body) {
+        const Region& region = regions_[depth - 1];
+        // Only the `catch` and `else` parts of a `try` with a `finally` may be left this way.
+        if (region.type == Region::Finally && (region.body->kind != Kind::TryCatch || left == region.body->child(0))) {
             throw_syntax_error("goto from a try/finally block is not permitted");
+        }
     }
     if (depth == 0 && target.region != nullptr) {
-        if (target.owner->kind != Kind::TryCatch) throw_syntax_error("misplaced label");
-        if (target.region == target.owner->child(1)) throw_syntax_error("Attempt to jump into catch block");
+        const Kind kind = target.owner->kind;
+        if (kind == Kind::TryCatch && target.region == target.owner->child(1)) {
+            throw_syntax_error("Attempt to jump into catch block");
+        }
+        if ((kind != Kind::TryCatch && kind != Kind::TryFinally) || ends_with_label(target.region)) {
+            throw_syntax_error("misplaced label");
+        }
         throw_syntax_error("cannot goto label " + quoted_source(node->value) + " inside try/catch block");
     }
     depart({depth, target.label, {}});
