@@ -44,12 +44,16 @@ bool is_short(const LoopFacts& facts, const Loop& loop) {
     llvm::ScalarEvolution& evolution = facts.evolution;
     const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
     if (most != 0 && most <= kShortTripCount) return true;
+    const bool is_vectorized = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized");
     const bool is_counted = !llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(&loop));
     for (BasicBlock* block : loop.blocks()) {
         if (!runs_each_time(facts, loop, block)) continue;
         for (Instruction& instruction : *block) {
             Value* address = llvm::getLoadStorePointerOperand(&instruction);
             if (address == nullptr) continue;
+            // The vectorizer makes wide accesses of consecutive ones, in a form that scalar evolution may not follow.
+            if (is_vectorized && llvm::getLoadStoreType(&instruction)->isVectorTy() && !loop.isLoopInvariant(address))
+                return true;
             const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(address));
             if (walk == nullptr || walk->getLoop() != &loop || !walk->isAffine()) continue;
             if (is_counted || evolution.isKnownNonZero(walk->getStepRecurrence(evolution))) return true;

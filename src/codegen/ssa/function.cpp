@@ -43,7 +43,7 @@ private:
     Datum lower_condition(const Datum& value);
     ValueId entry_through_slot(CodeInstance* callee);
     void throw_undefined(Value name, Value scope);
-    void check_stack();
+    void check_stack(Value result_type);
 
     const Datum& value(ssa::ValueId id);
     const Datum& operand(ssa::ValueId id, size_t index) { return value(source_.operand(id, index)); }
@@ -151,8 +151,9 @@ void FunctionLowering::lower_block(ssa::BlockId id) {
 // ---- Polls and warmth
 
 // The poll for overflow comes before the first call, so that the paths without one do not pay for it.
-void FunctionLowering::check_stack() {
-    if (has_polled_[current_]) return;
+// A callee that only throws is left to poll before its own calls.
+void FunctionLowering::check_stack(Value result_type) {
+    if (has_polled_[current_] || (result_type == core.bottom && code_->return_type != core.bottom)) return;
     emitter_.poll();
     has_polled_[current_] = true;
 }
@@ -238,8 +239,7 @@ ValueId FunctionLowering::entry_through_slot(CodeInstance* callee) {
 
 Datum FunctionLowering::lower_invoke(ssa::ValueId id) {
     auto* callee = static_cast<CodeInstance*>(source_[id].object);
-    // A callee that only throws checks the stack before any call of its own, so no recursion escapes the check.
-    if (callee->return_type != core.bottom || code_->return_type == core.bottom) check_stack();
+    check_stack(callee->return_type);
     const Signature signature(unit_, callee);
     const Signature::Passed passed = signature.pass(emitter_, operands(id));
     // Counting code calls even itself through the slot, which is how a deep recursion reaches better code.
@@ -258,7 +258,7 @@ Datum FunctionLowering::lower_invoke(ssa::ValueId id) {
 }
 
 Datum FunctionLowering::lower_dynamic_call(ssa::ValueId id) {
-    check_stack();
+    check_stack(source_[id].type);
     const std::vector<Datum> call = operands(id);
     const ValueId array = emitter_.box_all(call);
 
@@ -324,7 +324,7 @@ Datum FunctionLowering::lower_instruction(ssa::ValueId id) {
         case ssa::Op::Invoke: return lower_invoke(id);
         case ssa::Op::Builtin: {
             const BuiltinId builtin = instruction.builtin;
-            if (may_call_julia(builtin)) check_stack();
+            if (may_call_julia(builtin)) check_stack(core.any_type);
             const std::vector<Datum> arguments = operands(id);
             return lower_builtin(emitter_, {builtin, arguments, instruction.type, !instruction.has(ssa::kNoThrow),
                                             instruction.has(ssa::kOnStack), flow_.may_reassociate[id]});
