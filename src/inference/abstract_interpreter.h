@@ -14,14 +14,16 @@ namespace juliet {
 struct Frame;
 
 struct InferenceParameters {
-    uint32_t max_methods = 3;        // that may match a call whose result is still inferred
-    uint32_t max_union_split = 4;    // combinations of union members that are looked up one by one
-    uint32_t max_splat = 32;         // elements that a splat is followed for
-    uint32_t max_depth = 160;        // of nested calls
-    uint64_t max_steps = 3000000;    // statements in one query; further calls give `Any`
-    uint32_t inline_cost = 100;      // of the largest function that is inlined unasked
-    bool evaluates_calls = true;     // runs pure calls with constant arguments, by the native methods
-    bool skips_throw_blocks = true;  // leaves the calls that only prepare an exception dynamic
+    uint32_t max_methods = 3;         // that may match a call whose result is still inferred
+    uint32_t max_exact_methods = 12;  // the same for a user's function, if each match has concrete types
+    uint32_t max_union_split = 4;     // combinations of union members that are looked up one by one
+    uint32_t max_splat = 32;          // elements that a splat is followed for
+    uint32_t max_depth = 160;         // of nested calls
+    uint64_t max_steps = 3000000;     // statements in one query; further calls give `Any`
+    uint32_t inline_cost = 100;       // of the largest function that is inlined unasked
+    bool evaluates_calls = true;      // runs pure calls with constant arguments, by the native methods
+    bool speculates = true;           // guards dynamic calls with the types that the interpreter saw
+    bool skips_throw_blocks = true;   // leaves the calls that only prepare an exception dynamic
 };
 
 // `CodeInstance::flags`.
@@ -32,6 +34,7 @@ enum ResultFlag : uint32_t {
     kCanInline = 8,
     kShouldInline = 16,
     kHasDynamicParts = 32,  // knowing more of its arguments may give better code
+    kReturnsFresh = 64,     // makes a mutable object that only its result refers to
 };
 
 inline bool has_flag(const CodeInstance* code, ResultFlag flag) { return (code->flags & flag) != 0; }

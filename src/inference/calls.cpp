@@ -1,5 +1,6 @@
 // Calls of generic functions: union splitting, the limit on recursion, evaluation and propagation of constants.
 #include "inference/session.h"
+#include "inference/speculation.h"
 #include "runtime/object.h"
 
 namespace juliet {
@@ -49,13 +50,6 @@ MethodInstance* widest_instance(Method* method) {
         vars.push_back(level->var);
     }
     return specialize(method, method->signature, make_svec(vars));
-}
-
-bool is_library_method(const Method* method) {
-    const Module* module = method->module;
-    while (module != core.base_module && module->parent != module && module != core.core_module)
-        module = module->parent;
-    return module == core.base_module || module == core.core_module;
 }
 
 // How much an argument says beyond its type.
@@ -280,7 +274,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     Method* method = instance->method;
     CodeInfo* written = method->generator == nullptr ? method->source : nullptr;
     // The library's promises hold whatever methods are added, so its foldable functions need no edges.
-    const bool is_trusted = written != nullptr && written->has(kFoldable) && is_library_method(method);
+    const bool is_trusted = written != nullptr && written->has(kFoldable) && is_library_module(method->module);
     if (is_trusted && evaluate()) return found;
 
     if (interpreter_.cached(instance, world_, false) == nullptr && recurs_too_often(caller.frame, instance)) {

@@ -42,6 +42,8 @@ struct Plan {
     PlanKind kind = PlanKind::Dynamic;
     BuiltinId builtin = BuiltinId::None;
     bool is_exhaustive = false;
+    uint8_t guess_count = 0;  // of the caller's `cases` from `first_guess`, which are tried before all else
+    uint32_t first_guess = 0;
     uint32_t first = 0;
     uint32_t count = 0;
     Binding* binding = nullptr;

@@ -1,6 +1,8 @@
 // Making, ordering, joining and narrowing the elements of the lattice.
 #include "inference/lattice.h"
 
+#include <algorithm>
+
 #include "runtime/errors.h"
 #include "runtime/object.h"
 
@@ -9,6 +11,7 @@ namespace {
 
 constexpr size_t kMaxUnionMembers = 4;
 constexpr uint32_t kMaxJoinedElementSize = 24;
+constexpr uint32_t kMaxTupleDepth = 3;
 
 using TypeList = ScannedList<Value>;
 
@@ -64,6 +67,37 @@ Value join_tuple_types(Value a, Value b) {
         }
     }
     elements.push_back(make_vararg(element, nullptr));
+    return make_tuple_type(elements);
+}
+
+// How deeply tuples that are not concrete are nested.
+uint32_t tuple_depth(Value type) {
+    if (auto* both = as<UnionType>(type)) return std::max(tuple_depth(both->a), tuple_depth(both->b));
+    if (auto* repeated = as<Vararg>(type)) return tuple_depth(vararg_element(repeated));
+    const DataType* tuple = as_instance_of(type, core.tuple_name);
+    if (tuple == nullptr || tuple->has(kConcrete)) return 0;
+    uint32_t depth = 0;
+    for (Value element : *tuple->parameters) depth = std::max(depth, tuple_depth(element));
+    return depth + 1;
+}
+
+// Tuples are covariant, so a loop that wraps a value in one would add a wider member in every round.
+Value limit_nesting(Value type) {
+    if (auto* both = as<UnionType>(type)) {
+        Value a = limit_nesting(both->a);
+        Value b = limit_nesting(both->b);
+        return a == both->a && b == both->b ? type : make_union(a, b);
+    }
+    const DataType* tuple = as_instance_of(type, core.tuple_name);
+    if (tuple == nullptr || tuple->has(kConcrete)) return type;
+    TypeList elements(tuple->parameters->values());
+    for (Value& element : elements) {
+        auto* repeated = as<Vararg>(element);
+        if (is_concrete(element) ||
+            tuple_depth(repeated != nullptr ? vararg_element(repeated) : element) < kMaxTupleDepth)
+            continue;
+        element = repeated != nullptr ? static_cast<Value>(make_vararg(core.any_type, nullptr)) : core.any_type;
+    }
     return make_tuple_type(elements);
 }
 
@@ -245,7 +279,7 @@ Value join_types(Value a, Value b) {
     if (fits(b, a)) return a;
     if (fits(a, b)) return b;
     check_stack();
-    Value both = make_union(a, b);
+    Value both = make_union(a, limit_nesting(b));
     TypeList members;
     append_members(both, members);
     if (members.size() <= kMaxUnionMembers) return both;

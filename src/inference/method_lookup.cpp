@@ -1,5 +1,8 @@
 // Method lookups, cached by argument types. Each has one dispatch edge, which all its users share.
+#include <algorithm>
+
 #include "inference/session.h"
+#include "inference/speculation.h"
 
 namespace juliet {
 namespace {
@@ -8,6 +11,10 @@ bool is_exact_argument_type(Value type) {
     auto* data = as<DataType>(type);
     if (data == nullptr || is_kind(data)) return false;
     return data->has(kConcrete) || Lattice::only_instance(data) != nullptr;
+}
+
+bool is_exact_match(const MethodMatch& match) {
+    return is<DataType>(match.signature) && static_cast<DataType*>(match.signature)->has(kDispatchTuple);
 }
 
 }  // namespace
@@ -35,7 +42,13 @@ Lookup Session::lookup(Caller& caller, Lattices arguments) {
     if (entry == nullptr) {
         Value signature = make_tuple_type(key);
         const World latest = latest_world();
-        const MethodMatches found = interpreter_.matching_methods(signature, world_, parameters_.max_methods);
+        const auto* callee = as<DataType>(key[0]);
+        const bool is_users =
+            callee != nullptr && callee->instance != nullptr && !is_library_module(callee->name->module);
+        MethodMatches found = interpreter_.matching_methods(
+            signature, world_, is_users ? parameters_.max_exact_methods : parameters_.max_methods);
+        found.too_many = found.too_many || (found.matches.size() > parameters_.max_methods &&
+                                            !std::all_of(found.matches.begin(), found.matches.end(), is_exact_match));
         const size_t count = found.too_many ? 0 : found.matches.size();
         SimpleVector* matches = allocate_svec(2 * count);
         for (size_t i = 0; i < count; ++i) {

@@ -86,6 +86,10 @@ private:
     void find_target(Caller& caller, CallCase& found, MethodInstance* dispatched);
     Lattice evaluate_call(MethodInstance* instance, Lattices arguments) const;
 
+    // speculation.cpp
+    void speculate(Frame& frame, uint32_t statement, const CallSite& site, Plan& plan);
+    void add_guess(Frame& frame, const CallSite& site, Values types, ScannedList<CallCase, 2>& guesses);
+
     // method_lookup.cpp
     Lookup lookup(Caller& caller, Lattices arguments);
     static MethodInstance* dispatched_instance(MethodInstance* instance);

@@ -258,8 +258,9 @@ Plan Session::run_statement(Frame& frame, uint32_t index, bool is_cold) {
             SmallVector<uint32_t, 8> slots;
             for (const Operand operand : operands) slots.push_back(slot_of_operand(frame, operand));
             frame.read_unfinished = false;
-            const Plan plan =
-                is_repeat ? facts.plan : infer_call(frame, {{types, operands.size()}, slots, statement.flags, is_cold});
+            const CallSite site{{types, operands.size()}, slots, statement.flags, is_cold};
+            Plan plan = is_repeat ? facts.plan : infer_call(frame, site);
+            if (!is_repeat) speculate(frame, index, site, plan);
             facts.is_provisional = frame.read_unfinished;
             if (plan.builtin == BuiltinId::TypeAssert && slots.size() == 3 && slots[1] != kNoSlot) {
                 refine_slot(frame, slots[1], plan.result);

@@ -10,6 +10,8 @@
 // - `type` is a Julia type without free variables. It is `Union{}` for what never returns, and then `Unreachable`
 //   follows. An operand's type may be narrower or wider than its user needs: the value is known to fit, so the
 //   representation changes without a check. Disjoint types mean that the code never runs.
+// - A phi's type may be an open union: a `Union` object that is not simplified, of some primitive types and then `Any`.
+//   It means `Any`, and asks that values of those types stay unboxed.
 #pragma once
 
 #include <string>
@@ -69,10 +71,13 @@ constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
 enum Flag : uint8_t {
     kNoThrow = 1,     // its checks are known to pass. A call may still overflow the stack or run out of memory.
     kEffectFree = 2,  // changes nothing, and terminates. With `kNoThrow`, it is deleted if unused.
-    kOnStack = 4,     // a `New`, or a `memorynew` of constant length, that is dead on return and before it runs again
-    kInbounds = 8,    // a call inside `@inbounds`
+    // A `New` or a `memorynew` that is dead on return and before it runs again. If the length is not constant, only
+    // a memory of up to `kStackBufferBytes` lies in the frame. A `Call` first copies such objects to the heap.
+    kOnStack = 4,
     kRemovable = kNoThrow | kEffectFree,
 };
+
+constexpr size_t kStackBufferBytes = 512;
 
 struct Instruction {
     Op op = Op::Undef;

@@ -25,7 +25,15 @@ public:
     ValueId expand(const Plan& plan, ValueIds operands) {
         Value known = plan.builtin != BuiltinId::KeepAlive ? folded_result(plan.result, plan.effects) : nullptr;
         if (known != nullptr) return emitter_.constant(known);
-        return emitter_.refine(expand_by_kind(plan, operands), plan.result);
+        Emitter::Arrivals results;
+        for (const CallCase& guess : std::span(frame_.cases).subspan(plan.first_guess, plan.guess_count)) {
+            const Values types = tested_types(guess, operands.size());
+            if (is_static(guess) && !types.empty() && !try_case(guess, types, false, operands, results)) break;
+        }
+        const ValueId result = expand_by_kind(plan, operands);
+        if (results.empty()) return emitter_.refine(result, plan.result);
+        emitter_.arrive(results, result);
+        return emitter_.refine(emitter_.meet(results, plan.result.type()), plan.result);
     }
 
 private:
@@ -103,7 +111,7 @@ private:
     }
 
     // Goes on where the operands have these types, and returns the block for where they do not; `kNone` if they must.
-    BlockId emit_tests(Values types, ValueList& operands) {
+    BlockId emit_tests(Values types, ValueIds operands) {
         BlockId otherwise = kNone;
         for (size_t i = 0; i < types.size(); ++i) {
             const ValueId test[] = {operands[i], emitter_.constant(types[i])};
@@ -117,6 +125,16 @@ private:
         return otherwise;
     }
 
+    // Goes on where the case does not apply. False if there is no such place.
+    bool try_case(const CallCase& one, Values types, bool is_certain, ValueIds operands, Emitter::Arrivals& results) {
+        const BlockId otherwise = is_certain ? kNone : emit_tests(types, operands);
+        ValueList narrowed(operands);
+        for (size_t i = 0; i < types.size(); ++i) narrowed[i] = emitter_.refine(narrowed[i], Lattice::of(types[i]));
+        emitter_.arrive(results, expand_case(one, narrowed));
+        if (otherwise != kNone) emitter_.enter(otherwise);
+        return otherwise != kNone;
+    }
+
     ValueId expand_methods(const Plan& plan, ValueIds operands) {
         const std::span<const CallCase> cases(frame_.cases.data() + plan.first, plan.count);
         if (cases.size() == 1 && plan.is_exhaustive) return expand_case(cases[0], operands);
@@ -128,12 +146,8 @@ private:
             const Values types = tested_types(cases[done], operands.size());
             const bool is_certain = plan.is_exhaustive && done + 1 == cases.size();
             if (types.empty() && !is_certain) break;
-            ValueList narrowed(operands);
-            const BlockId otherwise = is_certain ? kNone : emit_tests(types, narrowed);
-            for (size_t i = 0; i < types.size(); ++i) narrowed[i] = emitter_.narrow(narrowed[i], types[i]);
-            emitter_.arrive(results, expand_case(cases[done], narrowed));
-            if (otherwise == kNone) return emitter_.meet(results, plan.result.type());
-            emitter_.enter(otherwise);
+            if (!try_case(cases[done], types, is_certain, operands, results))
+                return emitter_.meet(results, plan.result.type());
         }
         // If all cases were tried, this throws the `MethodError`.
         bool may_return = false;

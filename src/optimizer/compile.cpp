@@ -34,6 +34,8 @@ ssa::Function optimized_ir(CodeInstance* code) {
         fold_constants(function);
         optimize(function);
     }
+    allocate_on_stack(function, has_flag(code, kRecursive));
+    keep_phis_unboxed(function);
     if (is_dumped(Dump::Ir, code->instance)) std::fprintf(stderr, "%s\n", print(function).c_str());
     return function;
 }
@@ -74,7 +76,8 @@ JULIET_NATIVE(Value, juliet_return_types, (Value signature)) {
 }
 
 JULIET_NATIVE(Value, juliet_inferred_effects, (Value signature)) {
-    return describe_matches(signature, [](CodeInstance* code) { return box_int(code ? code->effects : 0); });
+    return describe_matches(signature,
+                            [](CodeInstance* code) { return box_int(code ? code->effects & effect::kTotal : 0); });
 }
 
 JULIET_NATIVE(Value, juliet_optimized_text, (Value signature)) {

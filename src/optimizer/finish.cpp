@@ -6,6 +6,7 @@
 
 #include "inference/frame.h"
 #include "ir/ssa_compact.h"
+#include "optimizer/escapes.h"
 #include "optimizer/passes.h"
 #include "support/fatal.h"
 
@@ -179,11 +180,15 @@ void OptimizingInterpreter::finish(Frame& frame) {
         const bool should_inline = can_inline && summary.cost <= limit && !frame.code->has(kNoInlineHint);
         if (frame.must_be_callable || should_inline) {
             inferred = compact(function);
+            if (!should_inline) Escapes(function).summarize(code);
             code->flags |= (can_inline ? kCanInline : 0U) | (should_inline ? kShouldInline : 0U);
         }
     }
     Value cached = transform_cached(code, inferred);
-    if (cached != inferred) code->flags &= ~(kCanInline | kShouldInline);
+    if (cached != inferred) {
+        code->flags &= ~(kCanInline | kShouldInline);
+        code->effects &= effect::kTotal;
+    }
     gc::store(code, code->inferred, cached);
     if (is_dumped(Dump::Results, frame.instance) || is_dumped(Dump::Types, frame.instance)) dump_result(frame);
 }

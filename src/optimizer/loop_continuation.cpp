@@ -8,6 +8,7 @@
 // which to resume (or -1 and the result), and pairs of a variable's number and its value.
 #include <algorithm>
 
+#include "inference/speculation.h"
 #include "ir/lowered_flow.h"
 #include "optimizer/compile.h"
 #include "optimizer/finish.h"
@@ -219,6 +220,7 @@ private:
         for (SourceLocation& location : locations) {
             if (location.expanded_at != SourceLocation::kNoParent) location.expanded_at += size();
         }
+        constants_.push_back(profile_of_statements(code_, places_));
         auto* code = make<CodeInfo>();
         gc::store(code, code->statements, make_blob<Statement>(statements_));
         gc::store(code, code->operands, make_blob<Operand>(operands_));
@@ -230,7 +232,7 @@ private:
         gc::store(code, code->file, code_->file);
         code->line = code_->line;
         code->argument_count = argument_count_;
-        code->flags = kNoInlineHint | kHasLoops | (code_->flags & kTopLevel);
+        code->flags = kNoInlineHint | kHasLoops | kCarriesProfile | (code_->flags & kTopLevel);
         return code;
     }
 

@@ -26,4 +26,8 @@ bool remove_dead_code(ssa::Function& function);
 // Runs them all to a fixed point, or near it.
 void optimize(ssa::Function& function);
 
+// These two come last, on code that is about to be compiled. No other pass may follow them.
+void allocate_on_stack(ssa::Function& function, bool is_recursive);
+void keep_phis_unboxed(ssa::Function& function);
+
 }  // namespace juliet

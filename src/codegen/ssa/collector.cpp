@@ -59,7 +59,8 @@ ValueId Emitter::bump_allocate(ValueId type, ValueId cell, ValueId payload) {
 
 ValueId Emitter::stack_object(DataType* type, size_t payload) {
     const ValueId cell = temporary(static_cast<uint32_t>(gc::cell_size(payload)));
-    b.store(cell, 0, reference_to(type), {kTypeWordAlias});
+    // With these bits the collector does not follow a reference to it.
+    b.store(cell, 0, b.offset(reference_to(type), kOldBit | kImageBit), {kTypeWordAlias});
     return b.bitcast(Type::Ref, b.offset(cell, -kTypeWordOffset));
 }
 

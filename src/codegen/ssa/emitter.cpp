@@ -1,6 +1,8 @@
 // Moving values between their forms.
 #include "codegen/ssa/emitter.h"
 
+#include <algorithm>
+
 #include "runtime/object.h"
 
 namespace juliet::codegen {
@@ -44,10 +46,15 @@ Datum Emitter::narrow(const Datum& datum, Value type) {
     if (target.concrete == nullptr) return datum;
     if (is_kind(target.concrete)) return boxed(type, box(datum));  // several members may be types of one kind
     const auto& members = datum.shape->members;
-    for (size_t i = 0; i < members.size(); ++i) {
-        if (members[i] == &target) return member(datum, i);
-    }
-    return undefined(type);
+    const size_t index = std::ranges::find(members, &target) - members.begin();
+    if (!datum.shape->is_open_union()) return index < members.size() ? member(datum, index) : undefined(type);
+    const Datum other = boxed(type, datum.parts.back());
+    if (index == members.size()) return other;
+    const Place place = new_place(target);
+    choose(
+        2, [&](size_t /*first*/) { return is_selected(datum.parts[0], index); },
+        [&](size_t i) { assign(place, i == 0 ? member(datum, index) : other); });
+    return read(place);
 }
 
 // ---- Leaves and bytes
@@ -168,6 +175,11 @@ void Emitter::assign_union(Place place, const Datum& datum) {
         }
         uint32_t variable = place.first;
         for (const ValueId part : datum.parts) b.set(variable++, part);
+        return;
+    }
+    if (place.shape->is_open_union() &&
+        (datum.box != kNone || std::ranges::find(members, datum.shape) == members.end())) {
+        assign_member(place, members.size() - 1, datum);
         return;
     }
     for (size_t i = 0; i < members.size(); ++i) {

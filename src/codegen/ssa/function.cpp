@@ -263,7 +263,8 @@ Datum FunctionLowering::lower_dynamic_call(ssa::ValueId id) {
     const ValueId array = emitter_.box_all(call);
 
     const ValueId count = b_.int64(static_cast<int64_t>(call.size()));
-    return emitter_.boxed(core.any_type, emitter_.call(Runtime::Call, {Emitter::task(), array, count}));
+    const Runtime entry = source_[id].has(ssa::kOnStack) ? Runtime::CallWithCopies : Runtime::Call;
+    return emitter_.boxed(core.any_type, emitter_.call(entry, {Emitter::task(), array, count}));
 }
 
 // ---- Other instructions

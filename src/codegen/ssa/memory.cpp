@@ -1,5 +1,6 @@
 // The builtins on `Memory` and `MemoryRef`.
 #include "codegen/ssa/builtins.h"
+#include "ir/ssa.h"
 #include "runtime/object.h"
 
 namespace juliet::codegen {
@@ -131,6 +132,18 @@ Result memory_new(Emitter& emitter, const BuiltinCall& call) {
         if (call.on_stack && (layout->element_kind != FieldKind::Inline || layout->pointer_count != 0)) {
             b.zero(data, static_cast<int64_t>(bytes));
         }
+    } else if (call.on_stack) {
+        const machine::VariableId chosen = b.new_variable(Type::Ref);
+        const ValueId wanted = emitter.only_leaf(length);
+        const auto most = static_cast<int64_t>(ssa::kStackBufferBytes / element_size);
+        const ValueId local = emitter.stack_object(type, sizeof(Memory) + ssa::kStackBufferBytes);
+        b.store(local, offsetof(Memory, data), b.offset(local, sizeof(Memory)), {kImmutableAlias});
+        b.store(local, offsetof(Memory, owner), b.constant(Type::Ref, 0), {kImmutableAlias});
+        b.set(chosen, local);
+        b.when(b.binary(Op::ULt, b.int64(most), wanted), [&] {
+            b.set(chosen, emitter.call(Runtime::MemoryNew, {emitter.reference_to(type), wanted}, sizeof(Memory)));
+        });
+        memory = b.get(chosen);
     } else {
         memory =
             emitter.call(Runtime::MemoryNew, {emitter.reference_to(type), emitter.only_leaf(length)}, sizeof(Memory));

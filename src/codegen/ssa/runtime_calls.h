@@ -15,6 +15,7 @@ namespace juliet::codegen {
     X(Remember, juliet_remember, Void, kLeaf | kNoWrites)                         \
     X(Poll, juliet_poll, Void, kNoWrites)                                         \
     X(Call, juliet_call, Ref, 0)                                                  \
+    X(CallWithCopies, juliet_call_with_copies, Ref, 0)                            \
     X(Isa, juliet_isa, I8, kNoWrites)                                             \
     X(Egal, juliet_egal, I8, kNoWrites)                                           \
     X(GetField, juliet_get_field, Ref, kNoWrites)                                 \

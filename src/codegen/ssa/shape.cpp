@@ -104,7 +104,7 @@ void Shapes::describe_union(Shape& shape) {
     bool saves_a_box = false;
     for (size_t i = 0; i < count; ++i) {
         const Shape& member = of(union_member(shape.type, i));
-        if (member.concrete == nullptr || member.form == Form::Bytes) return;
+        if ((member.concrete == nullptr && member.type != core.any_type) || member.form == Form::Bytes) return;
         if (member.form == Form::Scalars) {
             if (!member.concrete->has(kIsBits) && member.concrete->name != core.tuple_name) return;
             saves_a_box = true;

@@ -38,6 +38,8 @@ struct Shape {
     uint32_t alignment = 8;
 
     [[nodiscard]] bool is_primitive() const { return form == Form::Scalars && concrete->name->is_primitive; }
+    // The last member of an open union is `Any`. It holds whatever came in a box, even if another member has its type.
+    [[nodiscard]] bool is_open_union() const { return form == Form::Union && members.back()->type == core.any_type; }
     [[nodiscard]] bool is_unboxed_struct() const { return form == Form::Scalars || form == Form::Bytes; }
 };
 

@@ -30,6 +30,11 @@ Type integer_of_size(Type type) { return type == Type::F32 ? Type::I32 : machine
 
 ValueId Emitter::type_of(const Datum& datum) {
     if (datum.shape->concrete != nullptr) return reference_to(datum.shape->concrete);
+    if (datum.is_split_union() && datum.shape->is_open_union()) {
+        const machine::VariableId result = b.new_variable(Type::Ref);
+        for_each_member(datum, [&](const Datum& each) { b.set(result, type_of(each)); });
+        return b.get(result);
+    }
     if (datum.is_split_union()) {
         const auto& members = datum.shape->members;
         ValueId type = reference_to(members[0]->concrete);
@@ -48,6 +53,11 @@ ValueId Emitter::isa(const Datum& datum, Value type) {
     const DataType* concrete = datum.shape->concrete;
     if (concrete != nullptr && !is_kind(concrete)) return b.truth(false);
     if (!datum.is_split_union()) return isa_boxed(datum, type);
+    if (datum.shape->is_open_union()) {
+        const machine::VariableId answer = b.new_variable(Type::I8);
+        for_each_member(datum, [&](const Datum& each) { b.set(answer, isa(each, type)); });
+        return b.get(answer);
+    }
 
     ValueId result = b.truth(false);
     for (size_t i = 0; i < datum.shape->members.size(); ++i) {
