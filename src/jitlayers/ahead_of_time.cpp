@@ -68,7 +68,9 @@ private:
 };
 
 std::string symbol_name(const CodeInstance* code) {
-    return "jl." + std::string(code->instance->method->name->view()) + "." + std::to_string(code->entry);
+    std::string name(code->instance->method->name->view());
+    std::ranges::replace(name, '@', '_');  // a linker would take the rest for a version
+    return "jl." + name + "." + std::to_string(code->entry);
 }
 
 class ImageCompiler {

@@ -16,7 +16,7 @@ macroexpand(@__MODULE__, quote
         @eval x
         @static Sys.islinux() ? 1 : 2
         @printf("%d\n", x)
-        r"\w+", raw"text", v"1.2", big"1", `command $x`
+        r"\w+", raw"text", v"1.2", big"1"
     end
     @kwdef struct Settings{T}
         size::T = 1
@@ -35,4 +35,4 @@ struct Plain
 end
 print_everywhere(Plain(1, "a"))
 print_everywhere(:(f(x) = x + 1))
-eval(Meta.parse("1 + 2"))
+Core.eval(@__MODULE__, Meta.parse("1 + 2"))
