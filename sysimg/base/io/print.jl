@@ -3,7 +3,7 @@
 export print, println, show, sprint, repr
 
 "`show([io,] [mime,] x)`: write `x` as it would be typed, or in the format of a MIME type."
-show(x) = show(stdout, x)
+show(x) = show(standard_output(), x)
 
 "`print([io,] values...)`: write values as plain text, without the quotes and decorations of `show`."
 print(io::IO, x) = (show(io, x); nothing)
@@ -50,11 +50,11 @@ function print_together(io::IO, values::Tuple, newline::Bool)
 end
 
 print(io::IO, values...) = print_together(io, values, false)
-print(values...) = print(stdout, values...)::Nothing
+print(values...) = print(standard_output(), values...)::Nothing
 
 "`println([io,] values...)`: `print` the values, then a newline."
 println(io::IO, values...) = print_together(io, values, true)
-println(values...) = println(stdout, values...)::Nothing
+println(values...) = println(standard_output(), values...)::Nothing
 
 "`sprint(f, arguments...; context = nothing, sizehint = 0)`: what `f(io, arguments...)` writes, as a string."
 function sprint(f::F, arguments...; context = nothing, sizehint::Integer = 0) where {F<:Function}

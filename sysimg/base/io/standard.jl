@@ -25,10 +25,29 @@ const COLOR_OPTION = RefValue{Union{Bool,Nothing}}(nothing)
 
 is_terminal(s::IOStream) = ccall(:isatty, Cint, (Cint,), s.descriptor) == 1
 
+"`Base.TTY`: the type of a standard stream that is connected to a terminal."
+struct TTY <: AbstractPipe
+    stream::IOStream
+end
+pipe_reader(terminal::TTY) = terminal.stream
+pipe_writer(terminal::TTY) = terminal.stream
+lock(terminal::TTY) = lock(terminal.stream)
+unlock(terminal::TTY) = unlock(terminal.stream)
+fd(terminal::TTY) = fd(terminal.stream)
+get(terminal::TTY, key, default) = get(terminal.stream, key, default)
+displaysize(terminal::TTY) = displaysize(terminal.stream)
+show(io::IO, terminal::TTY) = print(io, "Base.TTY(", fd(terminal), ')')
+
+# Printing goes past a `TTY` to its stream, so that terminals need no compiled code of their own.
+standard_output() = (io = stdout; io isa TTY ? io.stream : io)
+
 # Forgets whatever an earlier process left in the system image.
 function init_stdio()
     STANDARD_INPUT.input_start = STANDARD_INPUT.input_stop = 0
-    STANDARD_OUTPUT.buffering = is_terminal(STANDARD_OUTPUT) ? :line : :full
+    global stdin = is_terminal(STANDARD_INPUT) ? TTY(STANDARD_INPUT) : STANDARD_INPUT
+    global stdout = is_terminal(STANDARD_OUTPUT) ? TTY(STANDARD_OUTPUT) : STANDARD_OUTPUT
+    global stderr = is_terminal(STANDARD_ERROR) ? TTY(STANDARD_ERROR) : STANDARD_ERROR
+    STANDARD_OUTPUT.buffering = stdout isa TTY ? :line : :full
     return nothing
 end
 

@@ -65,3 +65,12 @@ displayable(d::AbstractDisplay, mime::AbstractString) = displayable(d, MIME(mime
 displayable(d::AbstractDisplay, mime::MIME) =
     !isempty(methods_matching(Tuple{typeof(display),typeof(d),typeof(mime),Any}))
 displayable(::TextDisplay, mime::MIME) = istextmime(mime)
+
+# Packages reach these through `Base.Multimedia`.
+baremodule Multimedia
+
+using ..Base
+
+const displays = Base.DISPLAYS
+
+end

@@ -30,7 +30,7 @@ showerror(io::IO, e::Union{LoadError,InitError}) = showerror(io, e, nothing)
 
 showerror(io::IO, e::ErrorException) = print(io, e.msg)
 showerror(io::IO, e::Union{ArgumentError,AssertionError,OverflowError,DimensionMismatch,MissingException,IOError,
-                           InvalidStateException,ConcurrencyViolationError}) = print(io, nameof(typeof(e)), ": ", e.msg)
+                           InvalidStateException}) = print(io, nameof(typeof(e)), ": ", e.msg)
 showerror(io::IO, ::DivideError) = print(io, "DivideError: integer division error")
 showerror(io::IO, ::StackOverflowError) = print(io, "StackOverflowError:")
 showerror(io::IO, ::InterruptException) = print(io, "InterruptException:")

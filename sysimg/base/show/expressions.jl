@@ -64,7 +64,7 @@ function write_enclosed(w::SourceWriter, enclose::Bool, @nospecialize(x), indent
 end
 
 is_operator_name(@nospecialize(x)) = x isa Symbol && isoperator(x) && is_plain_name(x)
-is_unary_call(@nospecialize(x)) = isexpr(x, :call, 2) && x.args[1] isa Symbol && isunaryoperator(x.args[1])
+is_unary_call(@nospecialize(x)) = isexpr(x, :call, 2) && x.args[1] isa Symbol && is_prefix_operator(x.args[1])
 
 function write_list(w::SourceWriter, items::Vector{Any}, separator::String, indent::Int, precedence::Int = 0)
     for (i, item) in enumerate(items)
@@ -123,7 +123,7 @@ function write_call(w::SourceWriter, @nospecialize(callee), arguments::Vector{An
     if name === :* && count == 2 && arguments[1] isa Union{Int,Float32,Float64} && arguments[2] isa Symbol &&
        isidentifier(arguments[2]) && !startswith(String(arguments[2]), ('e', 'E', 'f')) && !iszero(arguments[1])
         return write_operands(w, arguments, "", indent, own, outer)
-    elseif ordinary && count == 1 && name isa Symbol && isunaryoperator(name)
+    elseif ordinary && count == 1 && name isa Symbol && is_prefix_operator(name)
         emit(w, name)
         return write_enclosed(w, arguments[1] isa Expr || is_operator_name(arguments[1]), arguments[1], indent, own)
     elseif ordinary && count == 1 && name isa Symbol && ispostfixoperator(name)
@@ -134,7 +134,7 @@ function write_call(w::SourceWriter, @nospecialize(callee), arguments::Vector{An
            (count == 2 || (count > 2 && name in (:+, :++, :*)) || (count == 3 && name === :(:)))
         return write_operands(w, arguments, name === :(:) ? ":" : " $name ", indent, own, outer)
     end
-    name isa Symbol && isunaryoperator(name) && count < 2 ? emit(w, name) : write_head(w, callee, indent)
+    name isa Symbol && is_prefix_operator(name) && count < 2 ? emit(w, name) : write_head(w, callee, indent)
     return write_arguments(w, '(', arguments, ")", indent, true)
 end
 

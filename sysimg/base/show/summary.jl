@@ -6,6 +6,7 @@ public showarg
 "`summary([io,] x)`: a brief description of a value, such as `2×3 Matrix{Int64}`."
 summary(x) = sprint(summary, x)
 summary(io::IO, x) = print(io, typeof(x))
+summary(io::IO, f::Function) = show(io, PlainText(), f)
 summary(io::IO, s::AbstractString) = print(io, isempty(s) ? "empty" : "$(ncodeunits(s))-codeunit", ' ', typeof(s))
 
 function summary(io::IO, dict::AbstractDict)

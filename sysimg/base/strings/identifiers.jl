@@ -19,7 +19,8 @@ const PREFIX_ONLY_OPERATORS = (:!, :¬, :√, :∛, :∜)
 const PREFIX_AND_INFIX_OPERATORS = (:+, :-, :~, :<:, :>:, :±, :∓, :⋆)
 
 "`Base.isunaryoperator(name)`: whether a symbol can be used as a prefix operator."
-isunaryoperator(name::Symbol) = name in PREFIX_ONLY_OPERATORS || name in PREFIX_AND_INFIX_OPERATORS
+isunaryoperator(name::Symbol) = is_prefix_operator(Symbol(chopprefix(String(name), ".")))
+is_prefix_operator(name::Symbol) = name in PREFIX_ONLY_OPERATORS || name in PREFIX_AND_INFIX_OPERATORS
 
 "`Base.ispostfixoperator(name)`: whether a symbol can be used as a postfix operator."
 ispostfixoperator(name::Union{Symbol,AbstractString}) = startswith(String(name), '\'') && isoperator(name)

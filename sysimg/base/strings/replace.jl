@@ -28,10 +28,13 @@ function write_replaced(io::IO, s::DenseString, searchers::Tuple, replacements::
     copied, finish = 1, ncodeunits(s) + 1
     while limit > 0 && (rule = earliest_span(spans)) != 0
         start, stop = spans[rule]
-        write(io, unit_slice(s, copied, start))
-        print_replacement(io, replacements[rule], s, start, stop, searchers[rule])
-        copied = stop
-        limit -= 1
+        # An empty match right behind another match does not count.
+        if stop > copied || copied == 1
+            write(io, unit_slice(s, copied, start))
+            print_replacement(io, replacements[rule], s, start, stop, searchers[rule])
+            copied = stop
+            limit -= 1
+        end
         start == finish && break
         spans = advance_spans(searchers, spans, s, stop > start ? stop : nextind(s, stop))
     end

@@ -91,7 +91,7 @@ end
 function findprev(needle::AbstractString, s::AbstractString, stop::Integer)
     last = Int(stop)
     0 <= last <= ncodeunits(s) + 1 || (last < 0 ? (return nothing) : throw_string_bounds(s, last))
-    isempty(needle) && return min(last + 1, ncodeunits(s) + 1):min(last, ncodeunits(s))
+    isempty(needle) && return max(last, 1):(max(last, 1) - 1)
     last = thisind(s, min(last, ncodeunits(s)))
     while last >= 1
         if endswith(unit_slice(s, 1, nextind(s, last)), needle)

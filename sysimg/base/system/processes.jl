@@ -55,8 +55,7 @@ kill(p::Process, signal::Integer = SIGTERM) =
 kill(chain::ProcessChain, signal::Integer = SIGTERM) = kill(chain.processes, signal)
 kill(processes::Vector{Process}, signal::Integer = SIGTERM) = foreach(p -> kill(p, signal), processes)
 
-# A process whose reader stopped early has not failed.
-succeeded(p::Process) = p.exitcode == 0 && (p.termsignal == 0 || p.termsignal == SIGPIPE)
+succeeded(p::Process) = p.exitcode == 0 && p.termsignal == 0
 
 "`success(command_or_process)`: wait for the end, and return whether the exit status was 0."
 success(p::Processes) = (wait(p); all(succeeded, members(p)))

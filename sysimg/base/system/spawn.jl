@@ -37,7 +37,7 @@ end
 with_descriptor(f, target::RawFD, ::Bool, ::ProcessChain) = f(bitcast(Cint, target))
 with_descriptor(f, ::DevNull, reads::Bool, chain::ProcessChain) =
     with_descriptor(f, FileRedirect("/dev/null", false), reads, chain)
-with_descriptor(f, target::Union{Pipe,IOContext,Process,ProcessChain}, reads::Bool, chain::ProcessChain) =
+with_descriptor(f, target::Union{Pipe,TTY,IOContext,Process,ProcessChain}, reads::Bool, chain::ProcessChain) =
     with_descriptor(f, reads ? pipe_reader(target) : pipe_writer(target), reads, chain)
 
 function with_descriptor(f, file::FileRedirect, reads::Bool, ::ProcessChain)
