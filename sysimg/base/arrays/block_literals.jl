@@ -6,7 +6,10 @@ has_array(blocks::Tuple) =
     is_uniform(blocks) ? blocks[1] isa AbstractArray : any(block -> block isa AbstractArray, blocks)
 
 "`hvcat(rows, blocks...)`, or `[a b; c d]`, joins blocks given row by row. `rows` has the number of blocks in each."
-hvcat(rows::Tuple{Vararg{Int}}, blocks...) = typed_hvcat(isempty(blocks) ? Any : blocks_eltype(blocks), rows, blocks...)
+function hvcat(rows::Tuple{Vararg{Int}}, blocks...)
+    has_sizeless(blocks) && return hvcat(rows, sized_blocks(rows, blocks)...)
+    return typed_hvcat(isempty(blocks) ? Any : blocks_eltype(blocks), rows, blocks...)
+end
 
 function hvcat(columns::Integer, blocks...)
     rows, extra = divrem(length(blocks), columns)

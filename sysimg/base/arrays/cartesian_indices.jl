@@ -118,6 +118,8 @@ function reverse(region::CartesianIndices{N}; dims = :) where {N}
 end
 
 Iterators.reverse(region::CartesianIndices) = reverse(region)
+iterate(r::Iterators.Reverse{<:CartesianIndices}) = iterate(reverse(r.itr))
+iterate(r::Iterators.Reverse{<:CartesianIndices}, previous::CartesianIndex) = iterate(reverse(r.itr), previous)
 
 # Steps a position like an odometer, and says whether it is still inside.
 next_position(::Tuple{}, ::Tuple{}) = (false, ())

@@ -13,6 +13,14 @@ blocks_eltype(blocks) =
     is_uniform(blocks) ? block_eltype(first(blocks)) : fold_from(block_eltype, promote_type, Union{}, blocks)
 blocks_ndims(blocks) = is_uniform(blocks) ? block_ndims(first(blocks)) : fold_from(block_ndims, max, 0, blocks)
 
+# A square block, such as a multiple of the identity, that takes its size from its neighbours.
+abstract type SizelessBlock end
+
+has_sizeless(blocks::Tuple) = !is_uniform(blocks) && any(block -> block isa SizelessBlock, blocks)
+
+# Given the number of blocks in each row, replaces those without a size.
+function sized_blocks end
+
 promote_eltype(collections...) = fold_from(eltype, promote_type, Union{}, collections)
 promote_eltypeof(blocks...) = blocks_eltype(blocks)
 
@@ -95,7 +103,8 @@ end
 
 "`vcat(blocks...)`, or `[a; b]`, joins arrays and single values along the first dimension."
 vcat() = Any[]
-vcat(blocks...) = join_blocks(blocks_eltype(blocks), Val(1), blocks)
+vcat(blocks...) = has_sizeless(blocks) ? hvcat(map(Returns(1), blocks), blocks...) :
+    join_blocks(blocks_eltype(blocks), Val(1), blocks)
 typed_vcat(::Type{T}, blocks...) where {T} = join_blocks(T, Val(1), blocks)
 
 function vcat(vectors::Vector{T}...) where {T}
@@ -110,7 +119,8 @@ end
 
 "`hcat(blocks...)`, or `[a b]`, joins arrays and single values along the second dimension."
 hcat() = Any[]
-hcat(blocks...) = join_blocks(blocks_eltype(blocks), Val(2), blocks)
+hcat(blocks...) = has_sizeless(blocks) ? hvcat((length(blocks),), blocks...) :
+    join_blocks(blocks_eltype(blocks), Val(2), blocks)
 typed_hcat(::Type{T}, blocks...) where {T} = isempty(blocks) ? T[] : join_blocks(T, Val(2), blocks)
 
 function reduce(op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat})

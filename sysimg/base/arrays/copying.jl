@@ -165,6 +165,11 @@ function copyto!(dest::AbstractArray, to::CartesianIndices, source::AbstractArra
     return dest
 end
 
+function copyto!(dest::AbstractVecOrMat, to_rows::AbstractRange{Int}, to_columns::AbstractRange{Int},
+                 source::AbstractVecOrMat, from_rows::AbstractRange{Int}, from_columns::AbstractRange{Int})
+    return copyto!(dest, CartesianIndices((to_rows, to_columns)), source, CartesianIndices((from_rows, from_columns)))
+end
+
 copyto!(dest::AbstractArray, source) = copy_iterated!(dest, source)
 
 function copy_iterated!(dest::AbstractArray, source)

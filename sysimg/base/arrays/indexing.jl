@@ -112,7 +112,7 @@ function get(A::AbstractArray, indices::AbstractVector{<:Integer}, default)
     return map!(i -> get(A, i, default), similar(A, typeof(default), length(indices)), indices)
 end
 
-isassigned(A::AbstractArray, index::CartesianIndex) = isassigned(A, index.I...)
+isassigned(A::AbstractArray, I::Union{Integer,CartesianIndex}...) = isassigned(A, flatten_indices(I)...)
 
 function isassigned(A::AbstractArray, I::Integer...)
     positions = to_indices(A, I)

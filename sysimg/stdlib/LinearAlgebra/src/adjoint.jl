@@ -1,6 +1,6 @@
 # `A'` and `transpose(A)`: lazy wrappers that swap rows and columns, and do the same to each element.
 
-export Adjoint, Transpose, adjoint, transpose, adjoint!, transpose!
+export Adjoint, Transpose, adjoint, transpose, adjoint!, transpose!, copy_adjoint!, copy_transpose!
 
 "`Adjoint(A)`, or `A'`, is the conjugate transpose of a vector or matrix. It shares the elements of `A`."
 struct Adjoint{T,S} <: AbstractMatrix{T}
@@ -107,3 +107,11 @@ adjoint!(dest::AbstractVecOrMat, A::AbstractVecOrMat) = flip_into!(adjoint, dest
 
 "`transpose!(dest, A)` stores the transpose of `A` in `dest`."
 transpose!(dest::AbstractVecOrMat, A::AbstractVecOrMat) = flip_into!(transpose, dest, A)
+
+"`copy_adjoint!(B, rows, columns, A, from_rows, from_columns)` stores the adjoint of a block of `A` in a block of `B`."
+copy_adjoint!(B, rows, columns, A, from_rows, from_columns) =
+    (adjoint!(view(B, rows, columns), view(A, from_rows, from_columns)); B)
+
+"`copy_transpose!(B, rows, columns, A, from_rows, from_columns)` is like `copy_adjoint!`, without conjugating."
+copy_transpose!(B, rows, columns, A, from_rows, from_columns) =
+    (transpose!(view(B, rows, columns), view(A, from_rows, from_columns)); B)

@@ -1,6 +1,6 @@
 # Matrix products, powers and Kronecker products.
 
-export mul!, kron, kron!
+export mul!, lmul!, rmul!, kron, kron!
 
 function product_eltype(A::AbstractArray, B::AbstractArray)
     Product = result_type(*, eltype(A), eltype(B))
@@ -20,53 +20,145 @@ function check_inner_dimensions(A::AbstractVecOrMat, B::AbstractVecOrMat)
                             "does not match the first dimension of the second matrix: $(size(B, 1))."))
 end
 
-*(A::AbstractMatrix, x::AbstractVector) = mul!(similar(x, product_eltype(A, x), size(A, 1)), A, x)
-*(A::AbstractMatrix, B::AbstractMatrix) = mul!(similar(B, product_eltype(A, B), (size(A, 1), size(B, 2))), A, B)
+*(A::AbstractMatrix, x::AbstractVector) = multiply(A, x)
+*(A::AbstractMatrix, B::AbstractMatrix) = multiply(A, B)
 *(x::AbstractVector, B::AbstractMatrix) = reshape(x, :, 1) * B
 *(row::AdjOrTransAbsVec, x::AbstractVector) = sum_of_products(*, row, x)
 *(row::AdjOrTransAbsVec, B::AbstractMatrix) = wrapperop(row)(wrapperop(row)(B) * row.parent)
 *(row::AdjOrTransAbsVec, other::AdjOrTransAbsVec) = throw(MethodError(*, (row, other)))
+*(A::AbstractMatrix, B::AbstractMatrix, x::AbstractVector) = A isa AdjOrTransAbsVec ? (A * B) * x : A * (B * x)
 
-"`mul!(C, A, B[, α, β])` stores `A * B`, or `A * B * α + C * β`, in `C`, which must not share memory with `A` or `B`."
-function mul!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat)
+# Special kinds of matrix extend this and `multiply!` rather than `*` and `mul!`, whose methods would become ambiguous.
+function multiply(A::AbstractMatrix, B::AbstractVecOrMat)
+    check_inner_dimensions(A, B)
+    dims = (size(A, 1), Base.tail(size(B))...)
+    return mul!(product_destination(B, product_eltype(A, B), dims), A, B)
+end
+
+product_destination(B::AbstractArray, ::Type{T}, dims::Dims) where {T} = similar(B, T, dims)
+
+function multiply(A::BandedMatrix, B::BandedMatrix)
+    check_inner_dimensions(A, B)
+    lower, upper = map(+, bandwidths(A), bandwidths(B))
+    T = product_eltype(A, B)
+    if lower + upper > 2 && T <: Number
+        product = mul!(Matrix{T}(undef, size(A)), A, B)
+        return lower == 0 ? UpperTriangular(product) : upper == 0 ? LowerTriangular(product) : product
+    end
+    return banded_from(size(A, 1), lower, upper, false) do i, j
+        inner = intersect(band_rows(B, j), band_columns(A, i))
+        isempty(inner) ? zero(T) : convert(T, sum(k -> A[i, k] * B[k, j], inner))
+    end
+end
+
+"""
+`mul!(C, A, B[, α, β])` stores `A * B`, or `A * B * α + C * β`, in `C`, which must not share memory with `A` or `B`.
+"""
+mul!(C, A, B) = mul!(C, A, B, true, false)
+
+function mul!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, β::Number)
     require_one_based_indexing(C, A, B)
     check_inner_dimensions(A, B)
     if size(C, 1) != size(A, 1) || size(C, 2) != size(B, 2)
         throw(DimensionMismatch("incompatible destination size: the destination matrix of size $(size(C)) is " *
-                                "incompatible " *
-                                "with the product of a matrix of size $(size(A)) and a matrix of size $(size(B))."))
+                                "incompatible with the product of matrices of sizes $(size(A)) and $(size(B))."))
     end
-    (C === A || C === B) && throw(ArgumentError("output matrix must not be aliased with input matrix"))
-    size(A, 2) == 0 && return fill!(C, zero(eltype(C)))
-    # The columns of a wrapped matrix are far apart in memory, so it is copied if they are to be read often.
-    return A isa AdjOrTransAbsMat && size(B, 2) > 4 ? multiply_columns!(C, copy(A), B) : multiply_columns!(C, A, B)
+    if C === A || C === B
+        (A isa Diagonal || B isa Diagonal) && return mul!(C, copy(A), copy(B), α, β)
+        isempty(C) || throw(ArgumentError("output matrix must not be aliased with input matrix"))
+    end
+    return size(A, 2) == 0 ? rescale!(C, β) : multiply!(C, A, B, α, β)
 end
 
-function mul!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, β::Number)
-    product = mul!(similar(C, product_eltype(A, B)), A, B)
-    return iszero(β) ? (C .= product .* α) : (C .= product .* α .+ C .* β)
+mul!(C::AbstractArray, a::Number, B::AbstractArray, α::Number, β::Number) = axpby!(a * α, B, β, C)
+mul!(C::AbstractArray, A::AbstractArray, b::Number, α::Number, β::Number) = axpby!(b * α, A, β, C)
+
+# `true` and `false` stand for one and zero of any type. Scaling by zero ignores what was there, which may be unset.
+scaled(x, α::Number) = α === true ? x : x * α
+rescale!(C::AbstractArray, β::Number) = iszero(β) ? fill!(C, zero(eltype(C))) : isone(β) ? C : rmul!(C, β)
+
+function multiply!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, β::Number)
+    if (A isa NarrowMatrix || B isa NarrowMatrix) && eltype(C) <: Number
+        return add_banded_product!(rescale!(C, β), A, B, α)
+    end
+    if C isa StridedVecOrMat{<:BlasFloat} && stride(C, 1) == 1 && stride(C, 2) > 0 && is_worth_blas(A, B) &&
+       eltype(C) === promote_type(eltype(A), eltype(B), typeof(α), typeof(β)) && BLAS.is_available()
+        return multiply_with_blas!(C, A, B, eltype(C)(α), eltype(C)(β))
+    end
+    A isa AdjOrTransAbsMat && return multiply_rows!(C, A, B, α, β)
+    iszero(β) || return add_column_combinations!(rescale!(C, β), A, B, α, 1)
+    @inbounds for j in axes(C, 2)
+        b = scaled(B[1, j], α)
+        for i in axes(C, 1)
+            C[i, j] = A[i, 1] * b
+        end
+    end
+    return add_column_combinations!(C, A, B, α, 2)
+end
+
+# Below these sizes, calling the library, and loading it the first time, costs more than it saves.
+function is_worth_blas(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    return size(B, 2) == 1 ? is_blas_operand(A) && length(A) >= 4096 : length(A) * size(B, 2) >= 8192
+end
+
+is_blas_operand(A::AbstractVecOrMat) = A isa StridedVecOrMat{<:BlasFloat} && stride(A, 1) == 1 && stride(A, 2) > 0
+is_blas_operand(A::AdjOrTransAbsMat) = is_blas_operand(A.parent) && !(A.parent isa AdjOrTrans)
+
+# The letter that says how BLAS is to read an operand, and the array that it reads.
+function blas_operand(::Type{T}, A::AbstractVecOrMat) where {T}
+    (eltype(A) === T && is_blas_operand(A)) || return ('N', Array{T}(A))
+    return A isa AdjOrTrans ? (A isa Adjoint ? 'C' : 'T', A.parent) : ('N', A)
+end
+
+function multiply_with_blas!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, α::T, β::T) where {T}
+    (a_form, a), (b_form, b) = blas_operand(T, A), blas_operand(T, B)
+    (C isa AbstractVector && B isa AbstractVector) && return BLAS.gemv!(a_form, α, a, b, β, C)
+    if a === b && T <: Real && a_form != b_form && 'N' in (a_form, b_form) && iszero(β)
+        # Computing one triangle halves the work, and makes the result exactly symmetric.
+        return copytri!(BLAS.syrk!('U', a_form == 'N' ? 'N' : 'T', α, a, β, C), 'U')
+    end
+    return BLAS.gemm!(a_form, b_form, α, a, b, β, C)
+end
+
+function add_banded_product!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number)
+    @inbounds for j in axes(B, 2), k in band_rows(B, j)
+        b = scaled(B[k, j], α)
+        for i in band_rows(A, k)
+            C[i, j] += A[i, k] * b
+        end
+    end
+    return C
+end
+
+# For an `A` whose rows are contiguous.
+function multiply_rows!(C::AbstractVecOrMat, A::AbstractMatrix, B::AbstractVecOrMat, α::Number, β::Number)
+    @inbounds for j in axes(C, 2), i in axes(C, 1)
+        total = A[i, 1] * B[1, j]
+        for k in 2:size(A, 2)
+            total += A[i, k] * B[k, j]
+        end
+        C[i, j] = iszero(β) ? scaled(total, α) : scaled(total, α) + scaled(C[i, j], β)
+    end
+    return C
 end
 
 # How many columns of `A` are used for all of `C` before the next, so that they stay in the cache.
 const PANEL_WIDTH = 64
 
-# Each column of `C` is a combination of the columns of `A`, taken four at a time and always from left to right.
-function multiply_columns!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat)
+# Adds to each column of `C` a combination of the columns of `A` from `start` on, four at a time, from left to right.
+function add_column_combinations!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, start::Int)
     rows = axes(C, 1)
-    @inbounds for j in axes(C, 2), i in rows
-        C[i, j] = A[i, 1] * B[1, j]
-    end
-    @inbounds for panel in Iterators.partition(2:size(A, 2), PANEL_WIDTH), j in axes(C, 2)
+    @inbounds for panel in Iterators.partition(start:size(A, 2), PANEL_WIDTH), j in axes(C, 2)
         k = first(panel)
         while k + 3 <= last(panel)
-            b1, b2, b3, b4 = B[k, j], B[k+1, j], B[k+2, j], B[k+3, j]
+            b1, b2, b3, b4 = scaled(B[k, j], α), scaled(B[k+1, j], α), scaled(B[k+2, j], α), scaled(B[k+3, j], α)
             for i in rows
                 C[i, j] = C[i, j] + A[i, k] * b1 + A[i, k+1] * b2 + A[i, k+2] * b3 + A[i, k+3] * b4
             end
             k += 4
         end
         for remaining in k:last(panel)
-            b = B[remaining, j]
+            b = scaled(B[remaining, j], α)
             for i in rows
                 C[i, j] += A[i, remaining] * b
             end
@@ -75,14 +167,26 @@ function multiply_columns!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::Abstract
     return C
 end
 
-^(A::AbstractMatrix, n::Integer) =
-    n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
-Base.literal_pow(::typeof(^), A::AbstractMatrix, ::Val{n}) where {n} = A^n
+"`lmul!(a, B)` replaces `B` with `a * B`, where `a` is a number or a square matrix."
+lmul!(a::Number, B::AbstractArray) = map!(Base.Fix1(*, a), B, B)
+lmul!(A::AbstractMatrix, B::AbstractVecOrMat) = copyto!(B, A * B)
 
-function isone(A::AbstractMatrix)
-    return size(A, 1) == size(A, 2) && all(index -> index[1] == index[2] ? isone(A[index]) : iszero(A[index]), keys(A))
+"`rmul!(A, b)` replaces `A` with `A * b`, where `b` is a number or a square matrix."
+rmul!(A::AbstractArray, b::Number) = map!(Base.Fix2(*, b), A, A)
+rmul!(A::AbstractVecOrMat, B::AbstractMatrix) = copyto!(A, A * B)
+
+function Base.muladd(A::AbstractMatrix, B::AbstractVecOrMat, z::Union{Number,AbstractArray})
+    return A * B .+ z
 end
 
+function ^(A::AbstractMatrix, n::Integer)
+    A isa Diagonal && return Diagonal(n < 0 ? inv.(A.diag) .^ -n : A.diag .^ n)
+    return n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
+end
+
+Base.literal_pow(::typeof(^), A::AbstractMatrix, ::Val{n}) where {n} = A^n
+
+kron(A::Diagonal, B::Diagonal) = Diagonal(kron(A.diag, B.diag))
 kron(a::Number, b::Union{Number,AbstractVecOrMat}) = a * b
 kron(A::AbstractVecOrMat, b::Number) = A * b
 kron(a, b, c, others...) = foldl(kron, (a, b, c, others...))

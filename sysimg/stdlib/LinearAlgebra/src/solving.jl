@@ -1,127 +1,210 @@
-# Solving linear systems: by elimination when they are square, and otherwise in the sense of least squares.
+# Solving linear systems: the choice of a method for a matrix, substitution, and what every factorization offers.
 
-export SingularException
+export Factorization, factorize, issuccess, ldiv!, rdiv!, det, logdet, logabsdet, NoPivot, RowMaximum, RowNonZero, ColumnNorm
 
-"`SingularException(k)` reports a matrix that has no inverse: its `k`th pivot is zero."
-struct SingularException <: Exception
-    info::Int
+"`Factorization{T}` is the supertype of matrices kept as products of simpler ones. They solve systems with `\\`."
+abstract type Factorization{T} end
+
+abstract type PivotingStrategy end
+"`NoPivot()` asks a factorization to keep the order of the rows and columns."
+struct NoPivot <: PivotingStrategy end
+"`RowMaximum()` asks a factorization to pivot on the element of largest magnitude."
+struct RowMaximum <: PivotingStrategy end
+"`RowNonZero()` asks a factorization to pivot on the first element that is not zero."
+struct RowNonZero <: PivotingStrategy end
+"`ColumnNorm()` asks a factorization to pivot on the column of largest norm."
+struct ColumnNorm <: PivotingStrategy end
+
+# From this size on, a factorization of machine floats goes to LAPACK.
+const LAPACK_THRESHOLD = 32
+
+is_worth_lapack(A::AbstractVecOrMat) =
+    A isa StridedVecOrMat && is_blas_operand(A) && length(A) >= LAPACK_THRESHOLD^2 && BLAS.is_available()
+
+# The element type in which the elements of these collections can be divided.
+function quotient_eltype(collections...)
+    T = Base.promote_eltype(collections...)
+    return isconcretetype(T) ? typeof(oneunit(T) / oneunit(T)) : T
 end
 
-function checksquare(A)
-    size(A, 1) == size(A, 2) || throw(DimensionMismatch("matrix is not square: dimensions are $(size(A))"))
-    return size(A, 1)
+# A dense copy whose elements can be divided, or have square roots, or can be passed to LAPACK.
+dividable_copy(A::AbstractVecOrMat) = Array{quotient_eltype(A)}(A)
+float_copy(A::AbstractVecOrMat) = Array{float(quotient_eltype(A))}(A)
+lapack_copy(A::AbstractMatrix, others...) = Matrix{promote_type(Float32, float(quotient_eltype(A, others...)))}(A)
+
+Base.eltype(::Type{<:Factorization{T}}) where {T} = T
+Base.broadcastable(F::Factorization) = Ref(F)
+size(F::Factorization, d::Integer) = d <= 2 ? size(F)[d] : 1
+copy(F::Factorization) = deepcopy(F)
+(::Union{Type{Array},Type{AbstractMatrix},Type{AbstractArray}})(F::Factorization) = Matrix(F)
+
+# The names of the parts that destructuring gives and that are displayed, each with its heading.
+function parts end
+
+iterate(F::Factorization, i::Int = 1) = i > length(parts(F)) ? nothing : (getproperty(F, parts(F)[i][1]), i + 1)
+propertynames(F::Factorization, private::Bool = false) = Tuple(union(map(first, parts(F)), fieldnames(typeof(F))))
+==(F::T, G::T) where {T<:Factorization} = all(i -> getfield(F, i) == getfield(G, i), 1:nfields(F))
+Base.hash(F::Factorization, h::UInt) = hash(ntuple(i -> getfield(F, i), nfields(F)), h)
+
+function Base.show(io::IO, mime::MIME"text/plain", F::Factorization)
+    issuccess(F) || return print(io, "Failed factorization of type ", typeof(F))
+    summary(io, F)
+    for (name, heading) in parts(F)
+        heading === nothing && continue
+        print(io, '\n', heading, ":\n")
+        show(io, mime, getproperty(F, name))
+    end
 end
 
-# The element type in which the elements of these arrays can be divided.
-quotient_eltype(arrays...) =
-    (T = Base.promote_eltype(arrays...); isconcretetype(T) ? typeof(oneunit(T) / oneunit(T)) : Any)
+"`issuccess(F)` says whether a factorization that was made with `check = false` succeeded."
+issuccess(F::Factorization) = !hasfield(typeof(F), :info) || F.info == 0
+
+struct AdjointFactorization{T,S<:Factorization{T}} <: Factorization{T}
+    parent::S
+end
+
+adjoint(F::Factorization) = AdjointFactorization(F)
+adjoint(F::AdjointFactorization) = F.parent
+transpose(F::Factorization{<:Real}) = F'
+parent(F::AdjointFactorization) = F.parent
+size(F::AdjointFactorization) = reverse(size(F.parent))
+parts(::AdjointFactorization) = ((:parent, "adjoint of"),)
+Matrix(F::AdjointFactorization) = copy(Matrix(F.parent)')
+
+"""
+`ldiv!(A, B)` replaces `B` with `A \\ B`, where `A` is a factorization, a triangular matrix or a number. `ldiv!(X, A, B)`
+stores it in `X`.
+"""
+ldiv!(a::Number, B::AbstractArray) = B .= a .\ B
+ldiv!(F::AdjointFactorization, B::AbstractVecOrMat) = copyto!(B, Matrix(F) \ B)
+ldiv!(X::AbstractVecOrMat, A, B::AbstractVecOrMat) = size(X) == size(B) ? ldiv!(A, copyto!(X, B)) : copyto!(X, A \ B)
+ldiv!(A::AbstractMatrix, B::AbstractVecOrMat) = 0 in bandwidths(A) ? substitute!(A, B) : ldiv!(lu(A), B)
+
+"`rdiv!(A, B)` replaces `A` with `A / B`, where `B` is a factorization, a triangular matrix or a number."
+rdiv!(A::AbstractArray, b::Number) = A ./= b
+rdiv!(A::AbstractMatrix, B::Union{AbstractMatrix,Factorization}) = copyto!(A, A / B)
+
+# Solves with a matrix that is zero on one side of its diagonal.
+function substitute!(A::AbstractMatrix, B::AbstractVecOrMat)
+    check_same_rows(A, B)
+    n, is_upper = checksquare(A), bandwidths(A)[1] == 0
+    singular = findfirst(k -> iszero(A[k, k]), 1:n)
+    singular === nothing || throw(SingularException(singular))
+    if A isa AbstractTriangular && eltype(A) === eltype(B) && B isa StridedVecOrMat && is_blas_operand(B)
+        form, data = A.data isa Adjoint ? ('C', A.data.parent) : ('N', A.data)
+        uplo, diagonal = is_upper == (form == 'N') ? 'U' : 'L', A isa UnitTriangular ? 'U' : 'N'
+        is_worth_lapack(data) && return BLAS.trsm!('L', uplo, form, diagonal, 1, data, B)
+    end
+    @inbounds for j in axes(B, 2), step in 1:n
+        k = is_upper ? n + 1 - step : step
+        B[k, j] = x = A isa UnitTriangular ? B[k, j] : A[k, k] \ B[k, j]
+        rows = band_rows(A, k)
+        for i in (is_upper ? (first(rows):k-1) : (k+1:last(rows)))
+            B[i, j] -= A[i, k] * x
+        end
+    end
+    return B
+end
+
+# A dense copy of `B` that can hold the solution of a system with `A`.
+solution_space(A, B::AbstractVecOrMat) = Array{quotient_eltype(A, B)}(B)
+
+function \(F::Factorization, B::AbstractVecOrMat)
+    check_same_rows(F, B)
+    size(F, 1) == size(F, 2) && return ldiv!(F, solution_space(F, B))
+    return solve_least_squares(F, solution_space(F, B))
+end
+
+solve_least_squares(F::Factorization, B::AbstractVecOrMat) = Matrix(F) \ B
+
+function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    require_one_based_indexing(A, B)
+    check_same_rows(A, B)
+    A isa AbstractVector && return pinv(A) * B
+    (A isa Diagonal && B isa BandedMatrix) && return inv(A) * B
+    size(A, 1) == size(A, 2) || return qr(A, ColumnNorm()) \ B
+    0 in bandwidths(A) && return substitute!(A, solution_space(A, B))
+    if !(A isa BandedMatrix)
+        istriu(A) && return substitute!(UpperTriangular(A), solution_space(A, B))
+        istril(A) && return substitute!(LowerTriangular(A), solution_space(A, B))
+    end
+    return lu(A) \ B
+end
+
+/(A::AbstractVecOrMat, B::Union{AbstractVecOrMat,Factorization}) = copy((B' \ A')')
+/(x::Number, v::AbstractVector) = x * pinv(v)
+
+inv(F::Factorization) = ldiv!(F, Matrix{eltype(F)}(I, checksquare(F), checksquare(F)))
+
+function inv(A::AbstractMatrix)
+    n = checksquare(A)
+    if A isa Diagonal
+        singular = findfirst(iszero, A.diag)
+        return singular === nothing ? Diagonal(map(inv, A.diag)) : throw(SingularException(singular))
+    end
+    inverse = A \ Matrix{quotient_eltype(A)}(I, n, n)
+    A isa Bidiagonal && return A.uplo == 'U' ? UpperTriangular(inverse) : LowerTriangular(inverse)
+    return A isa Union{HermOrSym,AbstractTriangular} ? map_storage(Returns(inverse), A) : inverse
+end
+
+"`factorize(A)` is the factorization, or special kind of matrix, that best suits the structure of `A`."
+function factorize(A::AbstractMatrix)
+    size(A, 1) == size(A, 2) || return qr(A, ColumnNorm())
+    isdiag(A) && return Diagonal(A)
+    istriu(A) && return istril(A, 1) ? Bidiagonal(A, :U) : UpperTriangular(A)
+    istril(A) && return istriu(A, -1) ? Bidiagonal(A, :L) : LowerTriangular(A)
+    isbanded(A, -1, 1) && return lu(Tridiagonal(A))
+    ishermitian(A) || return issymmetric(A) ? bunchkaufman(A) : lu(A)
+    attempt = cholesky(A; check = false)
+    return issuccess(attempt) ? attempt : bunchkaufman(A)
+end
+
+"`det(A)` is the determinant of a square matrix or factorization."
+function det(A::AbstractMatrix)
+    n = checksquare(A)
+    0 in bandwidths(A) && return prod(k -> det(A[k, k]), 1:n; init = det(one(eltype(A))))
+    eltype(A) === BigInt && return exact_determinant!(Matrix(A))
+    (istriu(A) || istril(A)) && return convert(quotient_eltype(A), prod(diag(A)))
+    determinant = det(lu(A; check = false))
+    return A isa Hermitian ? real(determinant) : determinant
+end
+
+det(x::Number) = x
+det(F::AdjointFactorization) = conj(det(F.parent))
+
+# Bareiss's elimination, in which every division is exact.
+function exact_determinant!(A::Matrix{T}) where {T}
+    n, previous, sign = size(A, 1), one(T), 1
+    for k in 1:n
+        offset = findfirst(!iszero, view(A, k:n, k))
+        offset === nothing && return zero(T)
+        offset > 1 && (swap_rows!(A, k, k + offset - 1); sign = -sign)
+        for j in k+1:n, i in k+1:n
+            A[i, j] = div(A[i, j] * A[k, k] - A[i, k] * A[k, j], previous)
+        end
+        previous = A[k, k]
+    end
+    return sign * previous
+end
 
 function swap_rows!(A::AbstractVecOrMat, i::Int, k::Int)
+    i == k && return A
     for j in axes(A, 2)
         A[i, j], A[k, j] = A[k, j], A[i, j]
     end
     return A
 end
 
-# Subtracts from each row of `B` in `rows` that row's entry in column `k` of `A` times row `k` of `B`, in the given
-# columns.
-function eliminate!(B::AbstractVecOrMat, A::AbstractMatrix, k::Int, rows::UnitRange{Int}, columns)
-    @inbounds for j in columns
-        factor = B[k, j]
-        for i in rows
-            B[i, j] -= A[i, k] * factor
-        end
-    end
-    return B
-end
+# `(log(abs(p)), sign(p))` for the product `p` of some numbers, which need not be representable.
+log_of_product(factors::AbstractVector) = (sum(log ∘ abs, factors; init = zero(float(real(eltype(factors))))),
+                                           prod(sign, factors; init = one(eltype(factors))))
 
-# Gaussian elimination with partial pivoting. Overwrites `A`, and replaces `B` with the solution.
-function solve_square!(A::Matrix, B::VecOrMat)
-    n = size(A, 1)
-    for k in 1:n
-        pivot = eltype(A) <: Union{Real,Complex} ? argmax(i -> abs(A[i, k]), k:n) :
-            k - 1 + something(findfirst(!iszero, A[k:n, k]), 1)
-        iszero(A[pivot, k]) && throw(SingularException(k))
-        swap_rows!(A, k, pivot)
-        swap_rows!(B, k, pivot)
-        view(A, k+1:n, k) .*= inv(A[k, k])
-        eliminate!(A, A, k, k+1:n, k+1:n)
-        eliminate!(B, A, k, k+1:n, axes(B, 2))
-    end
-    return back_substitute!(A, B, n)
-end
+"`logabsdet(A)` is `(log(abs(det(A))), sign(det(A)))`, computed without overflow."
+logabsdet(A::AbstractMatrix) = 0 in bandwidths(A) ? log_of_product(diag(A)) : logabsdet(lu(A; check = false))
+logabsdet(x::Number) = (log(abs(x)), sign(x))
 
-# Solves with the upper triangle of the first `n` rows and columns of `A`.
-function back_substitute!(A::Matrix, B::VecOrMat, n::Int)
-    for k in n:-1:1
-        for j in axes(B, 2)
-            B[k, j] = A[k, k] \ B[k, j]
-        end
-        eliminate!(B, A, k, 1:k-1, axes(B, 2))
-    end
-    return B
-end
-
-# Applies the reflection across the plane normal to the unit vector `v` to the last rows of `A`.
-function apply_reflection!(A::AbstractVecOrMat, v::Vector)
-    for column in eachcol(view(A, size(A, 1)-length(v)+1:size(A, 1), :))
-        column .-= 2 * dot(v, column) .* v
-    end
-    return A
-end
-
-# Householder's triangularization with column pivoting. Returns the normals of the reflections, which are as many as the
-# numerical rank, and the order of the columns.
-function triangularize!(A::Matrix{T}) where {T}
-    m, n = size(A)
-    normals, order = Vector{T}[], collect(1:n)
-    negligible = min(m, n) * eps(real(T)) * maximum(norm, eachcol(A); init = zero(real(T)))
-    for k in 1:min(m, n)
-        size_of_pivot, offset = findmax(j -> norm(view(A, k:m, j)), k:n)
-        size_of_pivot > negligible || break
-        swap_rows!(transpose(A), k, k + offset - 1)
-        swap_rows!(order, k, k + offset - 1)
-        v = A[k:m, k]
-        v[1] += iszero(v[1]) ? size_of_pivot : sign(v[1]) * size_of_pivot
-        apply_reflection!(A, last(push!(normals, v / norm(v))))
-    end
-    return (normals, order)
-end
-
-# The shortest `X` that makes `A * X - B` as short as it can be.
-function solve_least_squares!(A::Matrix{T}, B::VecOrMat{T}) where {T}
-    normals, order = triangularize!(A)
-    foreach(v -> apply_reflection!(B, v), normals)
-    rank, n = length(normals), size(A, 2)
-    X = zeros(T, n, Base.tail(size(B))...)
-    if rank == n
-        X[order, :] = back_substitute!(A, B, n)[1:n, :]
-    elseif rank > 0
-        # The solution is a combination of the first rows of `A`, which a second triangularization makes orthogonal.
-        rows = copy(A[1:rank, :]')
-        row_normals, row_order = triangularize!(rows)
-        Y = zero(X)
-        Y[1:rank, :] = solve_square!(copy(rows[1:rank, :]'), B[row_order, :])
-        X[order, :] = foldr((v, partial) -> apply_reflection!(partial, v), row_normals; init = Y)
-    end
-    return X
-end
-
-function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
-    require_one_based_indexing(A, B)
-    if size(A, 1) != size(B, 1)
-        throw(DimensionMismatch("arguments must have the same number of rows, got $(size(A, 1)) and $(size(B, 1))"))
-    end
-    A isa AbstractVector && return A' * B / dot(A, A)
-    T = quotient_eltype(A, B)
-    size(A, 1) == size(A, 2) && return solve_square!(Matrix{T}(A), Array{T}(B))
-    return solve_least_squares!(Matrix{float(T)}(A), Array{float(T)}(B))
-end
-
-/(A::AbstractVecOrMat, B::AbstractVecOrMat) = copy((B' \ A')')
-
-function inv(A::AbstractMatrix)
-    checksquare(A)
-    factors = Matrix{quotient_eltype(A)}(A)
-    return solve_square!(factors, one(factors))
+"`logdet(A)` is `log(det(A))`, computed without overflow."
+function logdet(A)
+    magnitude, direction = logabsdet(A)
+    return iszero(direction) ? magnitude : magnitude + log(direction)
 end
