@@ -2,6 +2,7 @@
 #include "codegen/linker.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <lld/Common/Driver.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #include <deque>
+#include <thread>
 
 LLD_HAS_DRIVER(elf)
 
@@ -38,6 +40,40 @@ private:
     std::string path_;
 };
 
+// LLD would make a temporary file beside a regular one, but writes straight into a pipe.
+class OutputPipe {
+public:
+    OutputPipe() {
+        if (pipe2(ends_, O_CLOEXEC) != 0) return;  // the linker then reports that it cannot open the path
+        path_ += std::to_string(ends_[1]);
+        reader_ = std::thread([this] {
+            char buffer[1 << 16];
+            for (ssize_t count = 0; (count = read(ends_[0], buffer, sizeof(buffer))) > 0;) {
+                bytes_.insert(bytes_.end(), buffer, buffer + count);
+            }
+        });
+    }
+    ~OutputPipe() { finish(); }
+    OutputPipe(const OutputPipe&) = delete;
+    OutputPipe& operator=(const OutputPipe&) = delete;
+
+    [[nodiscard]] const char* path() const { return path_.c_str(); }
+
+    std::vector<char> finish() {
+        if (!reader_.joinable()) return {};
+        close(ends_[1]);
+        reader_.join();
+        close(ends_[0]);
+        return std::move(bytes_);
+    }
+
+private:
+    int ends_[2] = {-1, -1};
+    std::string path_ = "/proc/self/fd/";
+    std::thread reader_;
+    std::vector<char> bytes_;
+};
+
 // The file from which this process has loaded a system library.
 const char* loaded_library(const char* name) {
     void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
@@ -61,25 +97,23 @@ public:
     machine::LinkedLibrary link_shared(std::span<const std::vector<char>> objects) override {
         std::deque<MemoryFile> inputs;
         const MemoryFile& exports = inputs.emplace_back(std::string_view("{ local: *; };"));
-        // The output is named "-", for which LLD writes to the stream that it is given.
+        OutputPipe output;
         std::vector<const char*> arguments = {
-            "ld.lld", "-shared",     "-o", "-",    "--eh-frame-hdr",   "--strip-debug", "--as-needed",
-            "-z",     "noexecstack", "-z", "defs", "--version-script", exports.path()};
+            "ld.lld", "-shared",     "-o", output.path(), "--eh-frame-hdr",   "--strip-debug", "--as-needed",
+            "-z",     "noexecstack", "-z", "defs",        "--version-script", exports.path()};
         for (const std::vector<char>& object : objects) arguments.push_back(inputs.emplace_back(object).path());
         for (const char* name : {"libstdc++.so.6", "libgcc_s.so.1", "libm.so.6", "libc.so.6"}) {
             arguments.push_back(loaded_library(name));
         }
 
         machine::LinkedLibrary library;
-        std::string output;
         std::string messages;
-        llvm::raw_string_ostream output_stream(output);
         llvm::raw_string_ostream message_stream(messages);
-        if (lld::lldMain(arguments, output_stream, message_stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
+        if (lld::lldMain(arguments, message_stream, message_stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
             library.error = messages.substr(0, messages.find('\n'));
             return library;
         }
-        library.bytes.assign(output.begin(), output.end());
+        library.bytes = output.finish();
         read_symbols(library);
         return library;
     }
