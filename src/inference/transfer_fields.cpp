@@ -168,9 +168,12 @@ Transfer transfer_update_field(BuiltinId id, Lattices arguments) {
     Value field = get_field_of(arguments[0].widened(), arguments[1], true).result.type();
     if (id == BuiltinId::SwapField || field == core.bottom) return {Lattice::of(field), effect::kTerminates};
     // The other results are containers whose parameter is exactly the declared type of the field.
-    if (!is_concrete(arguments[0].type()) || arguments[1].constant() == nullptr || !is_concrete(field)) {
+    if (!is_concrete(arguments[0].type()) || arguments[1].constant() == nullptr)
         return {Lattice::any(), effect::kUnknown};
-    }
+    auto* owner = static_cast<DataType*>(arguments[0].type());
+    const int64_t index = owner->name->is_mutable ? resolve_field(owner, arguments[1].constant()) : -1;
+    if (index < 0) return {Lattice::any(), effect::kUnknown};
+    field = field_types(owner)->at(index);
     if (id == BuiltinId::ModifyField) {
         return {Lattice::of(apply_type(core_global("Pair"_sym), {field, field})), effect::kUnknown};
     }

@@ -150,7 +150,14 @@ Result lower_inline(Emitter& emitter, const BuiltinCall& call) {
         case BuiltinId::IfElse: return if_else(emitter, call);
         case BuiltinId::GetField:
             if (is<UnionType>(arguments[0].shape->type)) return field_of_union(emitter, call);
-            return field_by_position(emitter, call);
+            [[fallthrough]];
+        case BuiltinId::SetField:
+        case BuiltinId::SwapField:
+        case BuiltinId::ReplaceField:
+            if (const auto index = named_field(arguments[0], arguments[1])) {
+                if (Result result = lower_atomic_field(emitter, call, *index)) return result;
+            }
+            return call.id == BuiltinId::GetField ? field_by_position(emitter, call) : std::nullopt;
         case BuiltinId::IsDefined: {
             const auto index = arguments.size() == 2 ? named_field(arguments[0], arguments[1]) : std::nullopt;
             if (!index) break;

@@ -19,6 +19,7 @@ Datum lower_builtin(Emitter& emitter, const BuiltinCall& call);  // inline or no
 
 std::optional<Datum> lower_intrinsic(Emitter& emitter, const BuiltinCall& call);
 std::optional<Datum> lower_memory_builtin(Emitter& emitter, const BuiltinCall& call);
+std::optional<Datum> lower_atomic_field(Emitter& emitter, const BuiltinCall& call, size_t index);
 std::optional<Datum> lower_foreign_call(Emitter& emitter, const BuiltinCall& call);
 
 // Unless `condition` holds, lets the runtime's function throw its error.

@@ -20,6 +20,8 @@ namespace juliet::codegen {
     X(Egal, juliet_egal, I8, kNoWrites)                                           \
     X(GetField, juliet_get_field, Ref, kNoWrites)                                 \
     X(SetField, juliet_set_field, Void, 0)                                        \
+    X(ExchangeWord, juliet_exchange_word, I64, kLeaf)                             \
+    X(ReplaceWord, juliet_replace_word, I64, kLeaf)                               \
     X(FindForeign, juliet_find_foreign, Ptr, kNoWrites)                           \
     X(WideArithmetic, juliet_wide_arithmetic, I8, kLeaf)                          \
     X(WorldIsLatest, juliet_world_is_latest, I8, kLeaf | kNoWrites)               \

@@ -1,5 +1,8 @@
 // Builtins that read and write fields and global variables.
 // Every access to an atomic field holds one of a few spin locks, and so is sequentially consistent at any size.
+#include <thread>
+
+#include "runtime/atomic_word.h"
 #include "runtime/builtins/arguments.h"
 #include "runtime/method.h"
 #include "runtime/object.h"
@@ -12,7 +15,7 @@ class FieldLock {
 public:
     explicit FieldLock(Value object) : flag_(flags[(reinterpret_cast<uintptr_t>(object) >> 4) % kCount].held) {
         while (flag_.exchange(true, std::memory_order_acquire)) {
-            while (flag_.load(std::memory_order_relaxed)) __builtin_ia32_pause();
+            while (flag_.load(std::memory_order_relaxed)) std::this_thread::yield();
         }
     }
     ~FieldLock() { flag_.store(false, std::memory_order_seq_cst); }
@@ -63,6 +66,10 @@ public:
     // Null if undefined. An atomic field is copied out under its lock, and boxed afterwards.
     [[nodiscard]] Value load() const {
         if (!has(kAtomicField) || layout().kind == FieldKind::Reference) return get_field(object_, index_);
+        if (is_atomic_word(type_, index_)) {
+            const uint64_t word = juliet_replace_word(address(), 0, 0, layout().size);
+            return box_bits(static_cast<DataType*>(declared_type()), &word);
+        }
         Value copy = gc::allocate(type_->layout->size, type_);
         {
             const FieldLock lock(object_);
@@ -79,12 +86,22 @@ public:
 
     void store(Value value) const {
         if (!has(kAtomicField)) return set_field(object_, index_, value);
+        if (is_atomic_word(type_, index_)) {
+            juliet_exchange_word(address(), word_of(value), layout().size);
+            return barrier(value);
+        }
         const FieldLock lock(object_);
         set_field(object_, index_, value);
     }
 
     // Stores `value` if the field still holds `seen`, which `load` returned.
     [[nodiscard]] bool store_if_unchanged(Value seen, Value value) const {
+        if (is_atomic_word(type_, index_)) {
+            const uint64_t expected = word_of(seen);
+            if (juliet_replace_word(address(), expected, word_of(value), layout().size) != expected) return false;
+            barrier(value);
+            return true;
+        }
         const FieldLock lock(object_);
         if (!holds(seen)) return false;
         set_field(object_, index_, value);
@@ -93,6 +110,19 @@ public:
 
 private:
     [[nodiscard]] const FieldLayout& layout() const { return type_->layout->fields()[index_]; }
+
+    [[nodiscard]] void* address() const { return bytes_at(object_, layout().offset); }
+
+    [[nodiscard]] uint64_t word_of(Value value) const {
+        if (layout().kind == FieldKind::Reference) return reinterpret_cast<uintptr_t>(value);
+        uint64_t word = 0;
+        std::memcpy(&word, value, layout().size);
+        return word;
+    }
+
+    void barrier(Value stored) const {
+        if (layout().kind == FieldKind::Reference) gc::write_barrier(object_, address(), stored);
+    }
 
     [[nodiscard]] bool holds(Value seen) const {
         const char* bytes = bytes_at(object_, layout().offset);

@@ -47,8 +47,19 @@ swapproperty!(x::Module, name::Symbol, value, order::Symbol = :not_atomic) =
     swapglobal!(x, name, as_type(Core.get_binding_type(x, name), value), order)
 
 "`modifyproperty!(x, name, op, value[, order])` sets a property to `op(old, value)` and returns `old => new`."
-modifyproperty!(x, name::Symbol, op, value, order::Symbol = :not_atomic) =
-    (@_meta inline; modifyfield!(x, name, op, value, order))
+function modifyproperty!(x, name::Symbol, op, value, order::Symbol = :not_atomic)
+    @_meta inline
+    (order !== :not_atomic && isfieldatomic(typeof(x), name)) || return modifyfield!(x, name, op, value, order)
+    # Spelled out, so that `op` is inlined.
+    T, old = fieldtype(typeof(x), name), getfield(x, name, :acquire)
+    while true
+        updated = op(old, value)
+        updated isa T || throw(TypeError(:modifyfield!, "", T, updated))
+        attempt = replacefield!(x, name, old, updated, order, :monotonic)
+        attempt.success && return Pair{T,T}(old, updated)
+        old = attempt.old
+    end
+end
 modifyproperty!(x::Module, name::Symbol, op, value, order::Symbol = :not_atomic) =
     modifyglobal!(x, name, op, value, order)
 

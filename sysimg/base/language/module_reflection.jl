@@ -11,7 +11,7 @@ isconst(global_name::GlobalRef) = isconst(global_name.mod, global_name.name)
 isconst(type::Type, field::Union{Symbol,Int}) = !ismutabletype(type) || field_flags(type, field) & 0x01 != 0
 isfieldatomic(type::Type, field::Union{Symbol,Int}) = field_flags(type, field) & 0x02 != 0
 
-function field_flags(type::Type, field::Union{Symbol,Int})
+@assume_effects :foldable function field_flags(type::Type, field::Union{Symbol,Int})
     index, name = field isa Symbol ? fieldindex(type, field, false) : field, typename(type)
     return isdefined(name, :field_flags) && 1 <= index <= sizeof(name.field_flags) ? codeunit(name.field_flags, index) : 0x00
 end
