@@ -20,10 +20,10 @@ mutable struct Regex <: AbstractPattern
     regex::Ptr{Cvoid}
     group_count::Int
     epoch::Int  # when `regex` and `spare_data` were made
-    const spare_data::RefValue{UInt}  # match data that nobody is using; a thread takes it by an atomic swap
+    const spare_data::RefValue{Ptr{Cvoid}}  # match data that nobody is using; a thread takes it by an atomic swap
 
     Regex(pattern::AbstractString, compile_options::Integer, match_options::Integer) =
-        compile(new(String(pattern), compile_options, match_options, C_NULL, 0, 0, RefValue{UInt}(0)))
+        compile(new(String(pattern), compile_options, match_options, C_NULL, 0, 0, RefValue(C_NULL)))
 end
 
 function Regex(pattern::AbstractString, flags::AbstractString = "")
@@ -44,7 +44,7 @@ end
 @noinline function compile_now(re::Regex)
     re.regex = PCRE.compile(re.pattern, re.compile_options)
     re.group_count = PCRE.info(re.regex, PCRE.INFO_CAPTURECOUNT, UInt32)
-    re.spare_data[] = 0
+    re.spare_data[] = C_NULL
     re.epoch = PROCESS_EPOCH[]
     return finalizer(release_regex, re)
 end
@@ -53,7 +53,7 @@ compile(re::Regex) = re.epoch == PROCESS_EPOCH[] ? re : compile_now(re)::Regex
 function release_regex(re::Regex)
     re.epoch == PROCESS_EPOCH[] || return
     re.epoch = 0
-    PCRE.free_match_data(Ptr{Cvoid}(re.spare_data[]))
+    PCRE.free_match_data(re.spare_data[])
     PCRE.free_code(re.regex)
 end
 
