@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/dispatch.h"
+#include "runtime/method_table.h"
 #include "runtime/native.h"
 #include "runtime/types.h"
 
@@ -74,6 +75,17 @@ JULIET_NATIVE(Value, juliet_methods, (Value signature)) {
 }
 
 JULIET_NATIVE(bool, juliet_more_specific, (Value signature, Value other)) { return is_more_specific(signature, other); }
+
+JULIET_NATIVE(Value, juliet_all_methods, ()) {
+    const std::lock_guard guard(world_lock);
+    gc::Vector<Value> methods;
+    for (Value table : core.method_tables->values()) {
+        for (Value item : static_cast<MethodTable*>(table)->methods->values()) {
+            if (static_cast<Method*>(item)->max_world >= latest_world()) methods.push_back(item);
+        }
+    }
+    return make_svec(methods);
+}
 
 JULIET_NATIVE(Value, juliet_which, (Value signature)) {
     Method* method = covering_method(signature, latest_world());

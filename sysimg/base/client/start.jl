@@ -1,6 +1,6 @@
 # The start of the process: from the command line to the exit status.
 
-export @main
+export @main, atreplinit
 
 const MAIN_MARKER = Symbol("#main_is_entry_point#")
 
@@ -30,7 +30,13 @@ function evaluate_text(code::String)
     end
 end
 
+const PROMPT_HOOKS = Function[]
+
+"`atreplinit(f)`: have `f(stream)` called with the output stream before an interactive session starts."
+atreplinit(f::Function) = (pushfirst!(PROMPT_HOOKS, f); nothing)
+
 function run_prompt()
+    foreach(hook -> hook(stdout), PROMPT_HOOKS)
     pending = ""
     while true
         print(isempty(pending) ? "juliet> " : "        ")

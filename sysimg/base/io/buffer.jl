@@ -154,7 +154,7 @@ function unsafe_write(io::IOBuffer, p::Ptr{UInt8}, size::UInt)
     return advance_writing(io, count)
 end
 
-function write(io::IOBuffer, byte::UInt8)
+@inline function write(io::IOBuffer, byte::UInt8)
     room_for(io, 1) == 0 && return 0
     GC.@preserve io unsafe_store!(buffer_start(io) + write_offset(io), byte)
     return advance_writing(io, 1)

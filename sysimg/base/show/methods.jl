@@ -2,6 +2,9 @@
 
 methods_matching(@nospecialize(signature)) = Method[ccall(:juliet_methods, Any, (Any,), signature)::SimpleVector...]
 
+# Every method of every function, in no order.
+all_methods() = Method[method for method in ccall(:juliet_all_methods, Any, ())::SimpleVector]
+
 # All the methods of a function or a callable object, or the constructors of a type.
 methods_of(@nospecialize(f)) = methods_matching(Tuple{Typeof(f),Vararg{Any}})
 

@@ -14,7 +14,7 @@ const PARTIAL_SOFT, PARTIAL_HARD = 0x00000010, 0x00000020
 
 const JIT_COMPLETE = 0x00000001
 const INFO_CAPTURECOUNT, INFO_NAMECOUNT, INFO_NAMEENTRYSIZE, INFO_NAMETABLE = 4, 17, 18, 19
-const ERROR_NOMATCH, ERROR_PARTIAL, ERROR_JIT_STACKLIMIT = -1, -2, -46
+const ERROR_NOMATCH, ERROR_PARTIAL, ERROR_JIT_BADOPTION, ERROR_JIT_STACKLIMIT = map(Cint, (-1, -2, -45, -46))
 const LARGE_STACK_BYTES = 1 << 28
 
 function err_message(code::Integer)
@@ -84,7 +84,12 @@ end
 
 # Whether `subject` matches at or after byte `offset`. If so, `data` holds where.
 function exec(code::Ptr{Cvoid}, subject::Base.DenseString, offset::Int, options::UInt32, data::Ptr{Cvoid})
-    status = match_once(code, subject, offset, options, data, C_NULL)
+    # Calling the machine code directly skips checks that cost as much as a short match.
+    status = options & ~NOTEMPTY_ATSTART != NO_UTF_CHECK ? ERROR_JIT_BADOPTION :
+             ccall((:pcre2_jit_match_8, "libpcre2-8.so.0"), Cint,
+                   (Ptr{Cvoid}, Ptr{UInt8}, Int, Int, UInt32, Ptr{Cvoid}, Ptr{Cvoid}),
+                   code, subject, ncodeunits(subject), offset, options, data, C_NULL)
+    status == ERROR_JIT_BADOPTION && (status = match_once(code, subject, offset, options, data, C_NULL))
     status == ERROR_JIT_STACKLIMIT && (status = match_on_large_stack(code, subject, offset, options, data))
     status < ERROR_PARTIAL && error("PCRE.exec error: $(err_message(status))")
     return status >= 0

@@ -30,6 +30,7 @@ category_string(c) = CATEGORY_NAMES[category_code(c) + 1][2]
 
 is_ascii_upper(c::AbstractChar) = 'A' <= c <= 'Z'
 is_ascii_lower(c::AbstractChar) = 'a' <= c <= 'z'
+other_ascii_case(c::T) where {T<:AbstractChar} = T(ascii_char(xor(first_byte(Char(c)), 0x20)))
 
 "`isletter(c)`: whether Unicode classes a character as a letter."
 isletter(c::AbstractChar) =
@@ -59,10 +60,10 @@ islowercase(c::AbstractChar) = isascii(c) ? is_ascii_lower(c) :
 iscased(c::AbstractChar) = isascii(c) ? isletter(c) : CATEGORY_LU <= category_code(c) <= CATEGORY_LT
 
 "`lowercase(text)`: a character or string in lower case."
-lowercase(c::T) where {T<:AbstractChar} = isascii(c) ? (is_ascii_upper(c) ? c + 32 : c) :
+lowercase(c::T) where {T<:AbstractChar} = isascii(c) ? (is_ascii_upper(c) ? other_ascii_case(c) : c) :
     T(ccall((:utf8proc_tolower, "libutf8proc.so.2"), UInt32, (UInt32,), codepoint(c)))
 "`uppercase(text)`: a character or string in upper case."
-uppercase(c::T) where {T<:AbstractChar} = isascii(c) ? (is_ascii_lower(c) ? c - 32 : c) :
+uppercase(c::T) where {T<:AbstractChar} = isascii(c) ? (is_ascii_lower(c) ? other_ascii_case(c) : c) :
     T(ccall((:utf8proc_toupper, "libutf8proc.so.2"), UInt32, (UInt32,), codepoint(c)))
 "`titlecase(text; wordsep, strict = true)`: capitalise each word, and with `strict` put the rest in lower case."
 titlecase(c::T) where {T<:AbstractChar} = isascii(c) ? uppercase(c) :

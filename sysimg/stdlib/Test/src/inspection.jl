@@ -35,7 +35,7 @@ function is_within(mod::Module, modules::Tuple, recursive::Bool)
 end
 
 methods_defined_in(modules::Tuple, recursive::Bool) =
-    filter(method -> is_within(method.module, modules, recursive), Base.methods_matching(Tuple{Any,Vararg{Any}}))
+    filter(method -> is_within(method.module, modules, recursive), Base.all_methods())
 
 "`detect_ambiguities(modules...; recursive = false)`: the ambiguous pairs among the methods that modules define."
 function detect_ambiguities(modules::Module...; recursive::Bool = false, ambiguous_bottom::Bool = false,
