@@ -25,11 +25,13 @@ bool run_initializer(Module* module) {
 // Collects the modules that are finished during its life, unless an outer one does.
 class InitializerQueue {
 public:
-    InitializerQueue() : is_outermost_(pending_initializers == nullptr) {
+    // A package is ready for use when its `using` ends, so it has its own queue even inside another module.
+    explicit InitializerQueue(bool is_package)
+        : outer_(pending_initializers), is_outermost_(is_package || outer_ == nullptr) {
         if (is_outermost_) pending_initializers = &modules_;
     }
     ~InitializerQueue() {
-        if (is_outermost_) pending_initializers = nullptr;
+        if (is_outermost_) pending_initializers = outer_;
     }
     InitializerQueue(const InitializerQueue&) = delete;
     InitializerQueue& operator=(const InitializerQueue&) = delete;
@@ -44,6 +46,7 @@ public:
     }
 
 private:
+    gc::Vector<Module*>* outer_;
     bool is_outermost_;
     gc::Vector<Module*> modules_;
 };
@@ -66,7 +69,7 @@ Value evaluate_module(Module* parent, const Expr* definition, LoweringOptions& p
     declare_constant(parent, name, module);
     if (definition->arg(0) == core.true_value) add_standard_definitions(module);
 
-    InitializerQueue queue;
+    InitializerQueue queue(is_root);
     const bool soft_scope = std::exchange(position.soft_scope, false);
     evaluate_each(module, body->values(), position);
     position.soft_scope = soft_scope;

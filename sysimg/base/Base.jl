@@ -37,6 +37,7 @@ include("tasks/tasks.jl")
 include("bignum/bignum.jl")
 include("system/system.jl")
 include("logging/logging.jl")
+include("loading/loading.jl")
 include("client/client.jl")
 include("../stdlib/stdlib.jl")
 

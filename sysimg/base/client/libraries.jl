@@ -1,4 +1,4 @@
-# The standard libraries, and finding the module that `using Name` means.
+# The standard libraries.
 
 # Each is evaluated while the system image is built, and is unseen until a program asks for it.
 const STANDARD_LIBRARIES = Module[]
@@ -21,13 +21,4 @@ function load_standard_library(name::Symbol)
     end
     push!(STANDARD_LIBRARIES, invokelatest(getglobal, LIBRARY_PARENT, name))
     return nothing
-end
-
-function require(into::Module, name::Symbol)
-    for mod in (Main, Base, Core, STANDARD_LIBRARIES...)
-        nameof(mod) === name && return mod
-    end
-    nearest = nearest_spelling(String(name), String[String(nameof(library)) for library in STANDARD_LIBRARIES])
-    throw(ArgumentError("Package $name not found in current path." * (nearest === nothing ? "" :
-                                                                      " Did you mean $nearest?")))
 end

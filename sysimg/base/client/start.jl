@@ -79,6 +79,7 @@ function init_process()
     PROCESS_EPOCH[] += 1
     init_stdio()
     Sys.init_process()
+    init_search_paths()
     return nothing
 end
 

@@ -1,0 +1,192 @@
+# Loading packages and their extensions, each once, from source.
+
+export pathof, pkgdir, pkgversion, __precompile__
+public require, get_extension, generating_output
+
+# A `module` that is evaluated here becomes the root of its own tree.
+module __toplevel__ end
+
+const STANDARD_LIBRARY_UUIDS = Dict(
+    "Base64" => "2a0f44e3-6c83-55bd-87e4-b1978d98bd5f", "CRC32c" => "8bf52ea8-c179-5cab-976a-9e18b702a9bc",
+    "Dates" => "ade2ca70-3891-5945-98fb-dc099432e06a", "DelimitedFiles" => "8bb1440f-4735-579b-a4ab-409b98df4dab",
+    "InteractiveUtils" => "b77e0a4c-d291-57a0-90e8-8db25a27a240", "Libdl" => "8f399da3-3557-5675-b5ff-fb832c97cbdb",
+    "LinearAlgebra" => "37e2e46d-f89d-539d-b4ee-838fcccc9c8e", "Logging" => "56ddb016-857b-54e1-b83d-db4d58db5568",
+    "Mmap" => "a63ad114-7e13-5084-954f-fe012c677804", "Printf" => "de0858da-6303-5e67-8744-51eddeeeb8d7",
+    "Profile" => "9abbd945-dff8-562f-b5e8-e1ebf5ef1b79", "Random" => "9a3f8284-a2c9-5f02-9a11-845980a1fd5c",
+    "SHA" => "ea8e919c-243c-51af-8825-aaa63cd721ce", "Serialization" => "9e88b42a-f829-5b0c-bbe9-9e923198166b",
+    "Sockets" => "6462fe0b-24de-5631-8697-dd941f90decc", "SparseArrays" => "2f01184e-e22b-5df5-ae63-d93ebab69eaf",
+    "Statistics" => "10745b16-79ce-11e8-11f9-7d13ad32a3b2", "TOML" => "fa267f1f-6049-4f14-aa54-33bafae1ed76",
+    "Test" => "8dfed614-e22c-5e08-85e1-65c5234f0b40", "UUIDs" => "cf7118a7-6976-5b1a-9a39-7adc72f591a4",
+    "Unicode" => "4ec0a83e-493e-50e2-b9ac-8f72acf5a8f5")
+
+standard_library_id(name::String) = PkgId(haskey(STANDARD_LIBRARY_UUIDS, name) ? UUID(STANDARD_LIBRARY_UUIDS[name]) : nothing, name)
+
+function standard_library(name::Union{String,Symbol})
+    for library in standard_libraries()
+        nameof(library) === Symbol(name) && return library
+    end
+    return nothing
+end
+
+# A package or an extension that is loaded, or is being loaded.
+mutable struct Package
+    const id::PkgId
+    const file::String
+    const project::TOML.Table         # empty if it has no project file; for an extension, that of its parent
+    const parent::Union{Package,Nothing}  # of an extension
+    mod::Union{Module,Nothing}        # set when loading has ended
+end
+
+const PACKAGES = Package[]
+const loaded_modules = Dict{PkgId,Module}()
+const loaded_modules_order = Module[]
+
+# The extensions that wait for some of their triggers: their parents and their names.
+const WAITING_EXTENSIONS = Tuple{Package,String}[]
+
+loaded_modules_array() = Module[Core, Base, Main, loaded_modules_order...]
+
+module_in_progress(package::Package) = invokelatest(getglobal, __toplevel__, Symbol(package.id.name))::Module
+
+function package_of(mod::Module)
+    root = moduleroot(mod)
+    index = findlast(package -> package.mod === root || (package.mod === nothing && package.id.name == String(nameof(root))), PACKAGES)
+    return index === nothing ? nothing : PACKAGES[index]
+end
+
+function PkgId(mod::Module)
+    package, name = package_of(mod), String(nameof(moduleroot(mod)))
+    return package !== nothing ? package.id : standard_library(name) === moduleroot(mod) ? standard_library_id(name) : PkgId(name)
+end
+
+# A package without a UUID sees what the top level sees. Others see what their project file declares.
+function identify_package(package::Package, name::String)
+    package.id.name == name && return package.id
+    package.parent !== nothing && package.parent.id.name == name && return package.parent.id
+    package.id.uuid === nothing && return identify_package(name)
+    for declared in (package.parent === nothing ? ("deps",) : ("deps", "weakdeps"))
+        uuid = get(section(package.project, declared), name, nothing)
+        uuid === nothing || return PkgId(UUID(uuid), name)
+    end
+    return nothing
+end
+identify_package(mod::Module, name::String) = (package = package_of(mod); package === nothing ? identify_package(name) : identify_package(package, name))
+
+function identify_package(id::PkgId, name::String)
+    file = id.uuid === nothing ? nothing : locate_package(id)
+    return file === nothing ? identify_package(name) : identify_package(describe_package(id, file), name)
+end
+
+function describe_package(id::PkgId, file::String)
+    project_file = project_file_of(file)
+    return Package(id, file, project_file === nothing ? TOML.Table() : parsed_toml(project_file), nothing, nothing)
+end
+
+"`Base.require(into, name)` and `Base.require(id)` load a package, unless it is loaded already, and return its module."
+function require(into::Module, name::Symbol)
+    library = standard_library(name)
+    library === nothing || return isempty(WAITING_EXTENSIONS) ? note_use(library) : finish_loading(note_use(library))
+    name in (:Main, :Base, :Core) && return getglobal(Base, name)
+    id = identify_package(into, String(name))
+    id === nothing && throw_unknown_package(into, name)
+    return require(id)
+end
+
+# Standard libraries are always there, but trigger extensions only once a program has asked for them.
+note_use(library::Module) = (library in loaded_modules_order || push!(loaded_modules_order, library); library)
+
+function require(id::PkgId)
+    standard_library(id.name) === nothing || return require(Main, Symbol(id.name))
+    haskey(loaded_modules, id) && return loaded_modules[id]
+    index = findfirst(package -> package.id == id, PACKAGES)
+    index === nothing || return module_in_progress(PACKAGES[index])
+    file = locate_package(id)
+    file === nothing && throw_argument_error("Package ", repr("text/plain", id), " is required but does not seem to be installed:\n",
+                                             " - Run `Pkg.instantiate()` in Julia to install all recorded dependencies.")
+    package = describe_package(id, file)
+    mod = load_package(package)
+    append!(WAITING_EXTENSIONS, (package, name) for name in sort!(collect(keys(section(package.project, "extensions")))))
+    return finish_loading(mod)
+end
+
+@noinline function throw_unknown_package(into::Module, name::Symbol)
+    package = package_of(into)
+    if package !== nothing && package.id.uuid !== nothing
+        throw_argument_error("Package ", package.id.name, " does not have ", name, " in its dependencies:\n",
+                             "- Add it to the `[deps]` section of the package's project file.")
+    end
+    scope = findfirst(mod -> isdefined(mod, name) && getglobal(mod, name) isa Module, (into, parentmodule(into)))
+    nearest = nearest_spelling(String(name), String[String(nameof(library)) for library in standard_libraries()])
+    throw_argument_error("Package ", name, " not found in current path",
+                         scope === nothing ? "." : ", maybe you meant `import/using $("."^scope)$name`.",
+                         nearest === nothing ? "" : " Did you mean $nearest?",
+                         "\n- These environments were searched: ", join(load_path(), ", "),
+                         "\n- To install it, run `import Pkg; Pkg.add(\"", name, "\")` in Julia.")
+end
+
+function load_package(package::Package)
+    name = Symbol(package.id.name)
+    earlier = invokelatest(isdefinedglobal, __toplevel__, name) ? module_in_progress(package) : nothing
+    push!(PACKAGES, package)
+    try
+        include(__toplevel__, package.file)
+        invokelatest(isdefinedglobal, __toplevel__, name) && module_in_progress(package) !== earlier ||
+            error("package `", name, "` did not define the expected module `", name, "`, check for typos in package module name")
+    catch
+        filter!(other -> other !== package, PACKAGES)
+        rethrow()
+    end
+    package.mod = loaded_modules[package.id] = module_in_progress(package)
+    push!(loaded_modules_order, package.mod)
+    return package.mod
+end
+
+function is_triggered((parent, name)::Tuple{Package,String})
+    triggers = parent.project["extensions"][name]
+    is_loaded(trigger::String) = any(mod -> String(nameof(mod)) == trigger, loaded_modules_order)
+    return triggers isa String ? is_loaded(triggers) : all(is_loaded, triggers)
+end
+
+# Loads the extensions whose triggers are now all loaded, and returns `mod`.
+function finish_loading(mod::Module)
+    while (index = findfirst(is_triggered, WAITING_EXTENSIONS)) !== nothing
+        parent, name = popat!(WAITING_EXTENSIONS, index)
+        file = first_file(joinpath(dirname(dirname(parent.file)), "ext"), (name * ".jl", joinpath(name, name * ".jl")))
+        file === nothing && error("the extension ", name, " of ", parent.id.name, " has no file in its `ext` folder")
+        uuid = parent.id.uuid === nothing ? nothing : UUID(parent.id.uuid.value ⊻ hash(name))
+        load_package(Package(PkgId(uuid, name), file, parent.project, parent, nothing))
+    end
+    return mod
+end
+
+"`Base.get_extension(parent, name)` is the module of a package's extension, or `nothing` if that is not loaded."
+function get_extension(parent::Module, name::Symbol)
+    index = findfirst(package -> package.parent !== nothing && package.parent.mod === parent && package.id.name == String(name), PACKAGES)
+    return index === nothing ? nothing : PACKAGES[index].mod
+end
+
+"`pathof(mod)` is the file from which the package `mod` was loaded, or `nothing`."
+function pathof(mod::Module)
+    standard_library(nameof(mod)) === mod && return folder_entry(stdlib_folder(), String(nameof(mod)))
+    package = package_of(mod)
+    return package === nothing || moduleroot(mod) !== mod ? nothing : package.file
+end
+
+"`pkgdir(mod, parts...)` is the folder of the package that `mod` belongs to, joined with `parts`, or `nothing`."
+function pkgdir(mod::Module, parts::AbstractString...)
+    package = package_of(mod)
+    file = package === nothing ? pathof(moduleroot(mod)) : something(package.parent, package).file
+    return file === nothing ? nothing : joinpath(dirname(dirname(file)), parts...)
+end
+
+"`pkgversion(mod)` is the version of the package that `mod` belongs to, or `nothing`."
+function pkgversion(mod::Module)
+    package = package_of(mod)
+    return package === nothing || !haskey(package.project, "version") ? nothing : VersionNumber(package.project["version"])
+end
+
+"`__precompile__(allowed)` says whether a package may be cached. Packages are always loaded from source, so it does nothing."
+__precompile__(allowed::Bool = true) = nothing
+
+"`Base.generating_output()` says whether a package cache is being built, which is never so."
+generating_output(incremental::Union{Bool,Nothing} = nothing) = false
