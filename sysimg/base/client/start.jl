@@ -92,6 +92,7 @@ function _start(arguments::Vector{String})
     ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
     status = try
         OPTIONS[] = read_options!(arguments)
+        choose_project(OPTIONS[].project)
         run_module_initializers()
         run_program(OPTIONS[])
     catch e
