@@ -57,7 +57,7 @@ system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
     elseif code == Libc.EPIPE
         throw(IOError("write: broken pipe (EPIPE)", -code))
     elseif code != Libc.EINTR
-        systemerror(operation, code)
+        systemerror("$operation $(s.name)", code)
     end
     return nothing
 end

@@ -146,7 +146,8 @@ function show_backtrace(io::IO, trace::AbstractVector)
             append!(frames, fill(frame, count))
         end
     end
-    isempty(frames) && return
+    # A failure to load the program or to flush its output has no place in the program to point to.
+    all(frame -> get(io, :uncaught, false)::Bool && parentmodule(frame) === Base, frames) && return
     entries, start = Tuple{StackFrame,String,String}[], 1
     while start <= length(frames)
         period, repeats = repeated_run(frames, start)
