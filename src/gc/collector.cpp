@@ -188,7 +188,9 @@ bool collect_for_room() {
 
 void fail_out_of_memory() {
     release_reserve();
-    collector->young_bytes = 0;
+    // Unwinding is likely to drop what filled the heap, so a full collection follows soon, but not during the throw.
+    collector->young_bytes = collector->young_budget - kMegabyte;
+    collector->full_threshold = 0;
     if (collector->client.out_of_memory != nullptr) collector->client.out_of_memory();
     fatal("out of memory");
 }

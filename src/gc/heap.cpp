@@ -37,7 +37,7 @@ bool take_run(ThreadState& thread, Block& block, size_t max_cells) {
     while (first < block.cells_end && Block::has_bit(block.marks, first / kGranule)) first += block.cell_size;
     block.handed_out = static_cast<uint32_t>(first);
     if (first >= block.cells_end) return false;
-    const size_t bytes = std::min(block.next_marked_cell(first) - first, kLongestRun);
+    const size_t bytes = std::min(block.next_marked_cell(first, first + kLongestRun) - first, kLongestRun);
     const size_t cells = std::min(bytes * block.reciprocal >> 32, max_cells);
     const size_t length = cells * block.cell_size;
     block.handed_out = static_cast<uint32_t>(first + length);

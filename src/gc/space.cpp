@@ -113,12 +113,13 @@ void release_row(char* start, size_t bytes) {
 
 }  // namespace
 
-size_t Block::next_marked_cell(size_t cell) const {
+size_t Block::next_marked_cell(size_t cell, size_t last) const {
     if (marked_cells == 0 || cell >= cells_end) return cells_end;
     size_t word = cell / kGranule / 64;
     uint64_t bits = marks[word] & ~uint64_t{0} << cell / kGranule % 64;
+    const size_t last_word = std::min(last / kGranule / 64, kMarkWords - 1);
     while (bits == 0) {
-        if (++word == kMarkWords) return cells_end;
+        if (++word > last_word) return cells_end;
         bits = marks[word];
     }
     return cell_containing((word * 64 + static_cast<size_t>(std::countr_zero(bits))) * kGranule + kGranule / 2);

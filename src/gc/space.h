@@ -65,7 +65,8 @@ struct alignas(64) Block {
     [[nodiscard]] size_t cell_containing(size_t offset) const {
         return sizeof(Block) + ((offset - sizeof(Block)) * reciprocal >> 32) * cell_size;
     }
-    [[nodiscard]] size_t next_marked_cell(size_t cell) const;  // `cells_end` if there is none
+    // Gives `cells_end` if there is none from `cell` to about `last`.
+    [[nodiscard]] size_t next_marked_cell(size_t cell, size_t last = kBlockSize) const;
     [[nodiscard]] static bool has_bit(const std::array<uint64_t, kMarkWords>& bits, size_t granule) {
         return (bits[granule / 64] >> granule % 64 & 1) != 0;
     }

@@ -3,7 +3,9 @@
 #include "gc/system_memory.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <cstdint>
@@ -26,6 +28,8 @@ struct Mimalloc {
 
 Mimalloc open_mimalloc() {
     Mimalloc functions;
+    // It keeps the addresses of what is freed, which blocks may need if the process has few.
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) return functions;
     void* library = dlopen("libmimalloc.so.2", RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) return functions;
     const auto find = [library]<class F>(F& function, const char* name) {
@@ -93,7 +97,11 @@ void free_buffer(Buffer buffer) {
 }
 
 void release_unused_buffers() {
-    if (uses_mimalloc()) mimalloc().collect(true);
+    if (uses_mimalloc()) {
+        mimalloc().collect(true);
+    } else {
+        malloc_trim(0);
+    }
 }
 
 bool hold_reserve() {

@@ -55,6 +55,8 @@ TEST_F(Types, EqualInstancesAreIdentical) {
     EXPECT_EQ(run_julia("Crate{Tuple{Union{Circle, Ring}}}"), run_julia("Crate{Union{Tuple{Ring}, Tuple{Circle}}}"));
     EXPECT_EQ(run_julia("Crate{Tuple{T} where T}"), run_julia("Crate{Tuple{Any}}"));
     EXPECT_EQ(run_julia("Crate{Crate{S} where S}"), run_julia("Crate{Crate}"));
+    EXPECT_EQ(run_julia("Crate{Tuple{Crate{<:Round}}}"), run_julia("Crate{Tuple{Crate{T}} where T <: Round}"));
+    EXPECT_EQ(run_julia("Crate{Union{Ring, Crate}}"), run_julia("Crate{Union{Ring, Crate{T}} where T}"));
     EXPECT_EQ(run_julia("NTuple{2, Ring}"), run_julia("Tuple{Ring, Ring}"));
     EXPECT_EQ(run_julia("Union{Circle, Round, Union{}}"), run_julia("Round"));
 }

@@ -96,7 +96,8 @@ struct Occurrences {
 };
 Occurrences occurrences(const TypeVar* var, Value type);
 
-uint64_t equality_hash(Value parameter);  // the same for parameters that are equal
+bool same_but_for_names(Value a, Value b);  // of bound variables
+uint64_t equality_hash(Value parameter);    // the same for parameters that are equal
 
 // ---- Instances
 

@@ -52,6 +52,7 @@ bool finds_free_var(Value type, const TypeVar* wanted, const Binder* binder) {
            (finds_free_var(vararg->element, wanted, binder) || finds_free_var(vararg->count, wanted, binder));
 }
 
+template <bool CompareNames>
 bool same_structure(Value a, Value b, const Binder* binder) {
     if (a == nullptr || b == nullptr) return a == b;
     if (a == b && (binder == nullptr || !has_free_type_vars(a))) return true;
@@ -65,42 +66,50 @@ bool same_structure(Value a, Value b, const Binder* binder) {
     check_stack();
     if (auto* x = as<DataType>(a)) {
         auto* y = static_cast<DataType*>(b);
-        if (x->name != y->name || x->hash != y->hash || !x->has(kHasFreeTypeVars)) return false;
+        if (x->name != y->name) return false;
+        if (CompareNames ? x->hash != y->hash || !x->has(kHasFreeTypeVars) : is_unique(x) || is_unique(y)) return false;
         return std::ranges::equal(*x->parameters, *y->parameters,
-                                  [&](Value p, Value q) { return same_structure(p, q, binder); });
+                                  [&](Value p, Value q) { return same_structure<CompareNames>(p, q, binder); });
     }
     if (auto* x = as<UnionType>(a)) {
         auto* y = static_cast<UnionType*>(b);
-        return same_structure(x->a, y->a, binder) && same_structure(x->b, y->b, binder);
+        return same_structure<CompareNames>(x->a, y->a, binder) && same_structure<CompareNames>(x->b, y->b, binder);
     }
     if (auto* x = as<UnionAll>(a)) {
         auto* y = static_cast<UnionAll*>(b);
         const Binder inner{x->var, y->var, binder};
-        return x->var->name == y->var->name && same_structure(x->var->lower, y->var->lower, binder) &&
-               same_structure(x->var->upper, y->var->upper, binder) && same_structure(x->body, y->body, &inner);
+        return (!CompareNames || x->var->name == y->var->name) &&
+               same_structure<CompareNames>(x->var->lower, y->var->lower, binder) &&
+               same_structure<CompareNames>(x->var->upper, y->var->upper, binder) &&
+               same_structure<CompareNames>(x->body, y->body, &inner);
     }
     if (auto* x = as<Vararg>(a)) {
         auto* y = static_cast<Vararg*>(b);
-        return same_structure(x->element, y->element, binder) && same_structure(x->count, y->count, binder);
+        return same_structure<CompareNames>(x->element, y->element, binder) &&
+               same_structure<CompareNames>(x->count, y->count, binder);
     }
     return egal(a, b);
 }
 
-// Equal types have the same unique members, and the same names among their other members. Tuple types count by name
-// alone, since unions distribute over them.
-void summarize_members(Value type, uint64_t& unique_sum, uint64_t& name_bits) {
-    type = unwrap_union_all(type);
-    if (auto* both = as<UnionType>(type)) {
-        check_stack();
-        summarize_members(both->a, unique_sum, name_bits);
-        summarize_members(both->b, unique_sum, name_bits);
-    } else if (auto* data = as<DataType>(type)) {
-        if (is_unique(data) && data->name != core.tuple_name) {
-            unique_sum += data->hash;
-        } else {
-            name_bits |= uint64_t{1} << (data->name->hash % 64) | uint64_t{1} << (data->name->hash / 64 % 64);
-        }
-    }
+uint64_t set_bits(uint64_t hash) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 3; ++i, hash /= 64) bits |= uint64_t{1} << hash % 64;
+    return bits;
+}
+
+// The set of the names and the unique types that `type` mentions, as a Bloom filter. Unlike their order and their
+// number, it does not change when unions are distributed over tuples or `UnionAll`s are moved.
+uint64_t mentioned_types(Value type) {
+    check_stack();
+    if (auto* all = as<UnionAll>(type)) return mentioned_types(all->body) | mentioned_types(all->var->upper);
+    if (auto* both = as<UnionType>(type)) return mentioned_types(both->a) | mentioned_types(both->b);
+    if (auto* vararg = as<Vararg>(type)) return mentioned_types(vararg_element(vararg));
+    auto* data = as<DataType>(type);
+    if (data == nullptr || data == core.any_type) return 0;
+    if (is_unique(data) && data->name != core.tuple_name) return set_bits(data->hash);
+    uint64_t bits = set_bits(data->name->hash);
+    for (Value parameter : *data->parameters) bits |= mentioned_types(parameter);
+    return bits;
 }
 
 }  // namespace
@@ -154,20 +163,34 @@ Occurrences occurrences(const TypeVar* var, Value type) {
     return total;
 }
 
+bool same_but_for_names(Value a, Value b) { return same_structure<false>(a, b, nullptr); }
+
 uint64_t equality_hash(Value parameter) {
     if (is_unique(parameter)) return static_cast<DataType*>(parameter)->hash;
     if (!is_type_or_var(parameter)) return type_hash(parameter);
-    uint64_t unique_sum = 0;
-    uint64_t name_bits = 0;
-    summarize_members(parameter, unique_sum, name_bits);
-    return name_bits == 0 ? unique_sum : hash_mix(unique_sum, name_bits);
+    // The unique members of a union are summed instead, since many would fill the filter.
+    ValueList members;
+    append_union_members(unwrap_union_all(parameter), members);
+    uint64_t sum = 0;
+    uint64_t mentioned = 0;
+    for (auto* all = as<UnionAll>(parameter); all != nullptr; all = as<UnionAll>(all->body)) {
+        mentioned |= mentioned_types(all->var->upper);
+    }
+    for (Value member : members) {
+        if (is_unique(member) && as_tuple_type(member) == nullptr) {
+            sum += static_cast<DataType*>(member)->hash;
+        } else {
+            mentioned |= mentioned_types(member);
+        }
+    }
+    return hash_mix(sum, mentioned);
 }
 
 }  // namespace types
 
 bool has_free_type_vars(Value type) { return finds_free_var(type, nullptr, nullptr); }
 bool occurs_in(const TypeVar* var, Value type) { return finds_free_var(type, var, nullptr); }
-bool types_egal(Value a, Value b) { return same_structure(a, b, nullptr); }
+bool types_egal(Value a, Value b) { return same_structure<true>(a, b, nullptr); }
 
 uint64_t type_hash(Value type) {
     if (type == nullptr || type == core.bottom) return 1;

@@ -163,7 +163,7 @@ bool types_equal(Value a, Value b) {
     if (a == b) return true;
     if (is_unique(a) && is_unique(b)) return false;
     if (!is_type_or_var(a) || !is_type_or_var(b)) return egal(a, b);
-    return types_egal(a, b) || (is_subtype(a, b) && is_subtype(b, a));
+    return same_but_for_names(a, b) || (is_subtype(a, b) && is_subtype(b, a));
 }
 
 bool isa(Value value, Value type) {
