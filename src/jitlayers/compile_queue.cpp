@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
@@ -28,7 +29,7 @@ public:
     }
 
     // `outcome`, if not null, is waited for.
-    void submit(Job job, Outcome* outcome, bool goes_first) {
+    void submit(Job job, Outcome* outcome) {
         if (gettid() == getpid()) {
             static thread_local const ExitGuard guard;
         }
@@ -37,7 +38,7 @@ public:
             if (outcome != nullptr) *outcome = "cannot start the compiler's thread";
             return;
         }
-        requests_.insert(goes_first ? requests_.begin() : requests_.end(), {std::move(job), outcome});
+        requests_.insert(outcome != nullptr ? requests_.begin() : requests_.end(), {std::move(job), outcome});
         changed_.notify_all();
         if (outcome != nullptr) changed_.wait(lock, [&] { return outcome->has_value(); });
     }
@@ -76,13 +77,22 @@ private:
         queue.changed_.wait(lock, [&] { return !queue.is_busy_; });
     }
 
+    // Jobs that are waited for lie at the front.
+    Request take_most_urgent() {
+        const auto wanted = [](const Request& each) { return each.job.last_wanted(); };
+        const auto chosen =
+            requests_.front().outcome != nullptr ? requests_.begin() : std::ranges::max_element(requests_, {}, wanted);
+        Request request = std::move(*chosen);
+        requests_.erase(chosen);
+        return request;
+    }
+
     [[noreturn]] void serve() {
         pthread_setname_np(pthread_self(), "juliet-llvm");
         std::unique_lock lock(mutex_);
         for (;;) {
             changed_.wait(lock, [&] { return !requests_.empty() && (!is_stopped_ || requests_.front().outcome); });
-            Request request = std::move(requests_.front());
-            requests_.pop_front();
+            Request request = take_most_urgent();
             is_busy_ = true;
             lock.unlock();
             std::string error = run(request.job);
@@ -116,14 +126,12 @@ private:
 
 }  // namespace
 
-void optimize_later(Job job, bool is_speculative) {
-    CompileQueue::instance().submit(std::move(job), nullptr, !is_speculative);
-}
+void optimize_later(Job job) { CompileQueue::instance().submit(std::move(job), nullptr); }
 
 std::string optimize_now(Job job) {
     Outcome outcome;
     const gc::BlockingRegion waiting;
-    CompileQueue::instance().submit(std::move(job), &outcome, true);
+    CompileQueue::instance().submit(std::move(job), &outcome);
     return outcome.value_or("");
 }
 

@@ -7,8 +7,8 @@
 namespace juliet::jit {
 
 // If the job fails, its functions keep the code that they have, and the first failure is reported as a warning.
-// The newest job goes first, being the likeliest to matter still, but one for code that may never run goes last.
-void optimize_later(Job job, bool is_speculative);
+// The job that running code asked for last goes first.
+void optimize_later(Job job);
 
 // Gives an error, or an empty string.
 std::string optimize_now(Job job);

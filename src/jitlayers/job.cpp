@@ -14,6 +14,8 @@ namespace {
 
 using codegen::ReferentKind;
 
+constexpr double kMillisecondsToOutliveFrame = 50;  // a frame that has been silent this long has probably returned
+
 FILE* trace_file = nullptr;
 
 void* address_of(const codegen::Referent& referent, const machine::Symbol& symbol) {
@@ -66,6 +68,12 @@ size_t Job::size() const {
     size_t total = 0;
     for (const machine::Function& function : module_.functions) total += function.instructions.size();
     return total;
+}
+
+double Job::last_wanted() const {
+    if (continuation_ == nullptr) return targets_[0].profile->last_wanted;
+    const double time = continuation_->last_wanted;
+    return now() - time < kMillisecondsToOutliveFrame ? time : 0;
 }
 
 // Two threads may compile one instance at once, and the worse code may finish last.

@@ -14,6 +14,8 @@ public:
     Job(codegen::LoweredModule lowered, Stage stage, double started, Continuation* continuation = nullptr);
 
     [[nodiscard]] size_t size() const;  // in instructions
+    // When running code last asked for the result, as `now` gives it. 0 if it is unlikely to be asked for again.
+    [[nodiscard]] double last_wanted() const;
 
     // Compiles the module and points the entry slots at it. Gives an error, or an empty string.
     std::string run(machine::Backend& backend, const char* tier);

@@ -8,7 +8,8 @@ namespace juliet::jit {
 // Optimised code for the rest of a function from one loop header on.
 struct Continuation {
     uint32_t header;
-    std::atomic<void*> entry = nullptr;  // null until it is compiled
+    std::atomic<void*> entry = nullptr;   // null until it is compiled
+    std::atomic<double> last_wanted = 0;  // when a frame last asked for it, as `now` gives it
     Continuation* older;
 };
 
@@ -19,6 +20,7 @@ struct Profile {
     std::atomic<int32_t> calls_left;  // first, where generated code expects it
     std::atomic<uint32_t> loop_reports = 0;
     std::atomic<uint32_t> missed_continuations = 0;
+    std::atomic<double> last_wanted = 0;  // when a fresh call last reported
     std::atomic<Stage> stage = Stage::Uncompiled;
     std::atomic<Continuation*> continuations = nullptr;
     CodeInstance* code;

@@ -15,6 +15,7 @@ using codegen::Linkage;
 
 constexpr uint32_t kLoopReportsBeforeOptimizing = 128;  // of all frames of a function together
 constexpr int64_t kBackEdgesBeforeContinuing = 256 * codegen::kBackEdgesPerReport;  // of one frame
+constexpr int32_t kCallsPerReport = 1024;                                           // once a function is hot
 constexpr uint32_t kMissesBeforeAnotherContinuation = 64;
 constexpr size_t kMostFunctionsInModule = 16;
 constexpr size_t kMostInstructionsToOptimize = 100000;
@@ -67,14 +68,14 @@ bool can_compile_here() {
     return here > task->stack.overflow_limit + 4 * kStackForCompiling && task->locks_held == 0;
 }
 
-void optimize_function(Profile& profile, bool is_speculative = false) {
+void optimize_function(Profile& profile) {
     Stage stage = profile.stage;
     if (stage >= Stage::Queued || !profile.stage.compare_exchange_strong(stage, Stage::Queued)) return;
     const CompilingScope scope;
     const double started = now();
     OptimizingPolicy policy;
     Job job(codegen::lower_module({&profile.code, 1}, policy), Stage::Final, started);
-    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job), is_speculative);
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
 }
 
 // A function whose loop has run long may be called again, and should then start in its best code.
@@ -83,12 +84,14 @@ void optimize_for_next_call(Profile& profile) {
     const CompilingScope scope;
     CodeInstance* code = whole != nullptr ? infer_instance(whole, current_task()->world) : profile.code;
     if (code != nullptr && code->instance->method != nullptr && constant_result(code) == nullptr) {
-        optimize_function(profile_of(code), true);
+        Profile& next = profile_of(code);
+        next.last_wanted = std::max(next.last_wanted.load(), 1.0);
+        optimize_function(next);
     }
 }
 
 void optimize_continuation(Profile& profile, uint32_t header) {
-    auto* continuation = new Continuation{.header = header, .older = profile.continuations};
+    auto* continuation = new Continuation{.header = header, .last_wanted = now(), .older = profile.continuations};
     if (!profile.continuations.compare_exchange_strong(continuation->older, continuation)) {
         delete continuation;
         return;
@@ -98,7 +101,7 @@ void optimize_continuation(Profile& profile, uint32_t header) {
     const double started = now();
     OptimizingPolicy policy;
     Job job(codegen::lower_continuation(profile.code, header, policy), Stage::Final, started, continuation);
-    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job), false);
+    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
 }
 
 }  // namespace
@@ -137,20 +140,22 @@ JULIET_NATIVE(void*, juliet_compile_callee, (CodeInstance * code)) {
 }
 
 JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
-    if (!can_compile_here()) return;
-    profile->calls_left = INT32_MAX;
-    optimize_function(*profile);
+    profile->calls_left = kCallsPerReport;
+    profile->last_wanted = now();
+    if (can_compile_here()) optimize_function(*profile);
 }
 
 // Gives the code in which the calling frame should go on, or null. `back_edges` are those of that frame.
 JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64_t back_edges)) {
     Continuation* newest = profile->continuations;
+    const bool is_long_running = back_edges >= kBackEdgesBeforeContinuing;
+    (is_long_running && newest != nullptr ? newest->last_wanted : profile->last_wanted) = now();
     for (Continuation* each = newest; each != nullptr; each = each->older) {
         if (each->header == header) return each->entry.load(std::memory_order_acquire);
     }
     if (!can_compile_here()) return nullptr;
     const uint32_t reports = ++profile->loop_reports;
-    if (back_edges >= kBackEdgesBeforeContinuing) {
+    if (is_long_running) {
         // A frame that keeps reporting from elsewhere has left the loop that the last continuation was made for.
         if (newest == nullptr ||
             (newest->entry != nullptr && ++profile->missed_continuations > kMissesBeforeAnotherContinuation)) {
