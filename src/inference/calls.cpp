@@ -217,8 +217,10 @@ Plan Session::infer_generic_call(Caller& caller, const CallSite& site) {
         }
         if (found.has(Lookup::kAmbiguous)) plan.kind = PlanKind::Dynamic;
         for (size_t j = 0; j < found.size(); ++j) {
-            CallCase one = infer_case(caller, narrowed, found.instance(j), found.dispatched(j));
-            one.result = translate_result(one.result, site);
+            const bool is_forwarded = found.forwarded(j) != nullptr && !site.arguments.back().is_rest();
+            CallCase one = is_forwarded ? infer_forwarded(caller, narrowed, found.instance(j), found.forwarded(j))
+                                        : infer_case(caller, narrowed, found.instance(j), found.dispatched(j));
+            if (!is_forwarded) one.result = translate_result(one.result, site);
             plan.result = join(plan.result, one.result);
             plan.effects &= one.effects;
             cases.push_back(one);

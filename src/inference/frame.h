@@ -20,6 +20,10 @@ struct CallCase {
     CodeInstance* target;  // what to call otherwise; null if that needs dynamic dispatch
     Lattice result;
     Effects effects;
+    // For a method that only calls a builtin, in place of `source`: see `Forwarder`.
+    uint32_t plan = 0;  // of that call, among the caller's `plans`
+    MethodInstance* forwarder = nullptr;
+    SimpleVector* forwarded = nullptr;
 };
 
 enum class PlanKind : uint8_t {
@@ -79,13 +83,25 @@ private:
     uintptr_t bits_;
 };
 
+// A method such as `getproperty(x, name) = getfield(x, name)`, which is inferred and inlined without a frame.
+// Its code is reads of constants and bounds checks, then a call, then a return. The call's operands are arguments,
+// bounds checks, or the constants that a method lookup has found for them.
+struct Forwarder {
+    explicit Forwarder(const CodeInfo* code)
+        : statement(static_cast<uint32_t>(lowered::statements(code).size() - 2)),
+          operands(lowered::operands(code, lowered::statements(code)[statement])) {}
+
+    uint32_t statement;
+    std::span<const lowered::Operand> operands;
+};
+
 // What makes calls: a frame, or a query from outside.
 struct Caller {
     Frame* frame = nullptr;        // itself, if it is one
     ScannedList<Value, 16> edges;  // the code instances and bindings on which its result depends
     WorldRange valid;
     ScannedList<CallCase, 8> cases;
-    ScannedList<Plan, 2> plans;
+    ScannedList<Plan, 8> plans;
 };
 
 // A block that used the result of an unfinished frame.

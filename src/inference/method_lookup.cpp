@@ -50,13 +50,14 @@ Lookup Session::lookup(Caller& caller, Lattices arguments) {
         found.too_many = found.too_many || (found.matches.size() > parameters_.max_methods &&
                                             !std::all_of(found.matches.begin(), found.matches.end(), is_exact_match));
         const size_t count = found.too_many ? 0 : found.matches.size();
-        SimpleVector* matches = allocate_svec(2 * count);
+        SimpleVector* matches = allocate_svec(Lookup::kStride * count);
+        Caller query;
         for (size_t i = 0; i < count; ++i) {
             const MethodMatch& match = found.matches[i];
             MethodInstance* instance = specialize(match.method, match.signature, match.static_parameters);
-            matches->set(2 * i, instance);
-            MethodInstance* dispatched = dispatched_instance(instance);
-            matches->set(2 * i + 1, dispatched != nullptr ? dispatched : core.nothing);
+            matches->set(Lookup::kStride * i, instance);
+            matches->set(Lookup::kStride * i + 1, dispatched_instance(instance));
+            if (count == 1 && match.covers) matches->set(Lookup::kStride * i + 2, forwarded_call(query, instance));
         }
         entry = make_result(nullptr);
         gc::store(entry, entry->inferred, matches);
@@ -65,9 +66,11 @@ Lookup Session::lookup(Caller& caller, Lattices arguments) {
         const std::lock_guard lock(world_lock);
         // Knowing nothing stays true, so it needs no edge: new methods then invalidate nothing.
         if (!found.too_many) {
+            found.valid.narrow(query.valid);
             entry->min_world = found.valid.min;
             entry->max_world = latest_world() == latest ? found.valid.max : std::min(found.valid.max, latest);
             if (entry->max_world == kLastWorld) add_dispatch_edge(signature, entry);
+            add_edges(query, entry);
         }
         interpreter_.remember(key, entry);
     }

@@ -23,10 +23,17 @@ public:
     explicit Lookup(const CodeInstance* entry) : entry_(entry) {}
 
     [[nodiscard]] bool has(Flag flag) const { return (entry_->flags & flag) != 0; }
-    [[nodiscard]] size_t size() const { return matches()->size() / 2; }
-    [[nodiscard]] MethodInstance* instance(size_t i) const { return as<MethodInstance>(matches()->at(2 * i)); }
+    [[nodiscard]] size_t size() const { return matches()->size() / kStride; }
+    [[nodiscard]] MethodInstance* instance(size_t i) const { return as<MethodInstance>(matches()->at(kStride * i)); }
     // What dispatch runs for all calls of that instance; null if that depends on the arguments.
-    [[nodiscard]] MethodInstance* dispatched(size_t i) const { return as<MethodInstance>(matches()->at(2 * i + 1)); }
+    [[nodiscard]] MethodInstance* dispatched(size_t i) const {
+        return as<MethodInstance>(matches()->at(kStride * i + 1));
+    }
+    // If the method only calls a builtin: for the callee and each operand, a constant or null for the code's own
+    // operand.
+    [[nodiscard]] SimpleVector* forwarded(size_t i) const { return as<SimpleVector>(matches()->at(kStride * i + 2)); }
+
+    static constexpr size_t kStride = 3;
 
 private:
     [[nodiscard]] SimpleVector* matches() const { return static_cast<SimpleVector*>(entry_->inferred); }
@@ -93,6 +100,8 @@ private:
     // method_lookup.cpp
     Lookup lookup(Caller& caller, Lattices arguments);
     static MethodInstance* dispatched_instance(MethodInstance* instance);
+    SimpleVector* forwarded_call(Caller& query, const MethodInstance* instance) const;
+    CallCase infer_forwarded(Caller& caller, const CallSite& site, MethodInstance* instance, SimpleVector* constants);
 
     // special_calls.cpp: globals, and the builtins that call functions or depend on the world
     Plan read_global(Caller& caller, Binding* binding);

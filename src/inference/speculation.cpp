@@ -69,6 +69,10 @@ void Session::speculate(Frame& frame, uint32_t statement, const CallSite& site, 
     if (plan.kind == PlanKind::Methods) {
         bool is_resolved = true;
         for (const CallCase& one : std::span(frame.cases).subspan(plan.first, plan.count)) {
+            if (one.forwarder != nullptr) {
+                is_resolved = is_resolved && is_concrete(one.result.type());
+                continue;
+            }
             const bool is_direct =
                 one.target != nullptr || one.source == nullptr || !has_flag(one.source, kHasDynamicParts);
             is_resolved = is_resolved && is_direct &&

@@ -128,8 +128,7 @@ Plan static_parameter(Frame& frame, const Statement& statement) {
 // By convention such functions never return. A wrong guess costs only speed.
 bool names_thrower(const Symbol* name) {
     const std::string_view text = name->view();
-    return text == "error" || text == "kwerr" || text == "throw" || text.starts_with("throw_") ||
-           text.starts_with("_throw");
+    return text == "error" || text == "kwerr" || text.starts_with("throw") || text.starts_with("_throw");
 }
 
 // The statement before which the calls of a block only prepare an exception.

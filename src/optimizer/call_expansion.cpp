@@ -85,12 +85,38 @@ private:
     // A call that always throws runs at most once for each exception, so it is not worth any code.
     [[nodiscard]] bool is_static(const CallCase& one) const {
         if (one.result.is_bottom()) return false;
+        if (one.forwarder != nullptr) return true;
         return folded_result(one.result, one.effects) != nullptr || one.target != nullptr || should_inline(one);
+    }
+
+    ValueId emit_bounds_check() {
+        const bool is_off = (flags_ & lowered::kInbounds) != 0;
+        if (is_off || !frame_.code->has(kPropagatesInbounds)) return emitter_.constant(box_bool(!is_off));
+        return emitter_.emit({.op = Op::BoundsCheck, .flags = kRemovable, .type = core.bool_type});
+    }
+
+    ValueId expand_forwarder(const CallCase& one, ValueIds operands) {
+        const Forwarder forwarder(one.forwarder->source);
+        ValueList call;
+        for (const lowered::Operand operand : forwarder.operands) {
+            Value constant = one.forwarded->at(call.size());
+            call.push_back(constant != nullptr                          ? emitter_.constant(constant)
+                           : operand.kind == lowered::OperandKind::Slot ? operands[operand.index]
+                                                                        : emit_bounds_check());
+        }
+        const LocationId outer = emitter_.location();
+        auto& locations = emitter_.function().locations;
+        locations.push_back({one.forwarder->source, one.forwarder, forwarder.statement, outer});
+        emitter_.set_location(static_cast<LocationId>(locations.size() - 1));
+        const ValueId result = expand(frame_.plans[one.plan], call);
+        emitter_.set_location(outer);
+        return result;
     }
 
     ValueId expand_case(const CallCase& one, ValueIds operands) {
         if (!is_static(one)) return dynamic_call(operands, one.result.type(), one.effects);
         if (Value known = folded_result(one.result, one.effects)) return emitter_.constant(known);
+        if (one.forwarder != nullptr) return expand_forwarder(one, operands);
         if (should_inline(one)) {
             const BoundsChecks checks = (flags_ & lowered::kInbounds) != 0      ? BoundsChecks::Off
                                         : frame_.code->has(kPropagatesInbounds) ? BoundsChecks::Inherited

@@ -216,7 +216,8 @@ void Escapes::visit_invoke(ValueId id) {
     retain_operands(id, fixed);
 }
 
-void Escapes::summarize(CodeInstance* code) const {
+uint32_t Escapes::argument_summary() const {
+    uint32_t summary = 0;
     uint32_t position = 0;
     for (ValueId i = 0; i < function_.argument_count && position < kSummarizedArguments; ++i) {
         if (!is_followed(function_[i].type)) continue;
@@ -225,16 +226,38 @@ void Escapes::summarize(CodeInstance* code) const {
                               ((facts.contents & kRetained) == 0 ? kContentsStay : 0U) |
                               ((facts.contents & kReturned) != 0 ? kComesBack : 0U) |
                               ((facts.contents & kThrown) != 0 ? kMayBeThrown : 0U);
-        code->effects |= bits << (kFirstSummaryBit + kSummaryWidth * position++);
+        summary |= bits << (kFirstSummaryBit + kSummaryWidth * position++);
     }
+    return summary;
+}
+
+bool Escapes::returns_fresh() const {
     for (const Block& block : function_.blocks) {
         for (const ValueId id : block.instructions) {
             const Instruction& instruction = function_[id];
             const bool is_fresh = makes_small_mutable(instruction) ||
                                   (instruction.op == Op::Invoke &&
                                    has_flag(static_cast<CodeInstance*>(instruction.object), kReturnsFresh));
-            if (is_fresh && (facts_[id].self & ~kThrown) == kReturned) code->flags |= kReturnsFresh;
+            if (is_fresh && (facts_[id].self & ~kThrown) == kReturned) return true;
         }
+    }
+    return false;
+}
+
+// A function that calls itself starts from the best summary, which then only gets worse.
+void summarize_escapes(const Function& function, CodeInstance* code) {
+    constexpr uint32_t kBestSummary = 0x111111 * (kStays | kContentsStay) << kFirstSummaryBit;
+    const uint32_t effects = code->effects;
+    for (uint32_t assumed = kBestSummary;;) {
+        code->effects = effects | assumed;
+        const Escapes escapes(function);
+        const uint32_t found = escapes.argument_summary();
+        if (found == assumed || !has_flag(code, kRecursive)) {
+            code->effects = effects | found;
+            if (escapes.returns_fresh()) code->flags |= kReturnsFresh;
+            return;
+        }
+        assumed = found;
     }
 }
 

@@ -32,8 +32,8 @@ public:
         return (facts_[id].self & ~kThrown) == 0 && facts_[id].carried_from > block;
     }
 
-    // Records in `code` what its callers need: the fate of its arguments, and whether it returns a new object.
-    void summarize(CodeInstance* code) const;
+    [[nodiscard]] uint32_t argument_summary() const;
+    [[nodiscard]] bool returns_fresh() const;
 
 private:
     void visit_block(ssa::BlockId b);
@@ -48,6 +48,9 @@ private:
     SmallVector<ValueEscapes, 128> facts_;
     bool changed_ = false;
 };
+
+// Records in `code`, whose IR is `function`, the fate of its arguments and whether it returns a new object.
+void summarize_escapes(const ssa::Function& function, CodeInstance* code);
 
 // Whether a value of this type can refer to a mutable object.
 bool may_hold_objects(Value type);

@@ -180,7 +180,8 @@ void OptimizingInterpreter::finish(Frame& frame) {
         const bool should_inline = can_inline && summary.cost <= limit && !frame.code->has(kNoInlineHint);
         if (frame.must_be_callable || should_inline) {
             inferred = compact(function);
-            if (!should_inline) Escapes(function).summarize(code);
+            gc::store(code, code->inferred, inferred);
+            if (!should_inline) summarize_escapes(function, code);
             code->flags |= (can_inline ? kCanInline : 0U) | (should_inline ? kShouldInline : 0U);
         }
     }

@@ -54,6 +54,13 @@ private:
         if (instruction.op == Op::GetField) {
             auto* owner = as<DataType>(function_[function_.operand(id, 0)].type);
             if (owner != nullptr && !owner->name->is_mutable) return {Question::Field, instruction.index, owner};
+        } else if (instruction.calls(BuiltinId::GetField)) {
+            // A tuple whose exact type is known only at run time.
+            auto* owner = as_instance_of(function_[function_.operand(id, 0)].type, core.tuple_name);
+            Value position = function_.constant(function_.operand(id, 1));
+            if (owner == nullptr || position == nullptr || !is_int(position)) return {};
+            if (!instruction.has(kNoThrow) || !is_always_defined(owner, unbox<uint64_t>(position) - 1)) return {};
+            return {Question::Field, static_cast<uint32_t>(unbox<int64_t>(position) - 1), owner};
         } else if (instruction.op == Op::Pi) {
             if (is_concrete(instruction.type)) return {Question::Narrow, 0, instruction.type};
         } else if (instruction.calls(BuiltinId::Isa) || instruction.calls(BuiltinId::Egal)) {
@@ -92,7 +99,8 @@ private:
         if (!fits(instruction.type, question.type)) return false;
         if (question.kind != Question::Field) return true;
         if (instruction.op == Op::Constant) return is_field_defined(instruction.object, question.index);
-        return instruction.op == Op::New && question.index < instruction.operand_count;
+        return (instruction.op == Op::New || instruction.calls(BuiltinId::Tuple)) &&
+               question.index < instruction.operand_count;
     }
 
     // What flows in by an operand of a phi: another phi, or the value that best answers the question.

@@ -48,7 +48,7 @@ Array{T,1}() where {T} = Array{T,1}(undef, 0)
 function getindex(::Type{T}, values...) where {T}
     a = Array{T,1}(undef, nfields(values))
     for i in 1:nfields(values)
-        a[i] = getfield(values, i)
+        @inbounds a[i] = getfield(values, i, false)
     end
     return a
 end

@@ -29,11 +29,11 @@ tuple_length(bc::Broadcasted) = Base.fold_from(tuple_length, (a, b) -> a == 1 ? 
 # Otherwise the first element decides it, as in `collect`.
 @inline function copy(bc::Broadcasted)
     bc.style isa Union{Nothing,Unknown} && throw(ArgumentError("broadcasting requires an assigned BroadcastStyle"))
-    if length(bc) == 0 || !(bc.style isa PlainStyle)
+    if !(bc.style isa PlainStyle)
         T = combine_eltypes(bc.f, bc.args)
-        length(bc) == 0 && return similar(bc, T)
-        isconcretetype(T) && return copyto!(similar(bc, T), bc)
+        length(bc) > 0 && isconcretetype(T) && return copyto!(similar(bc, T), bc)
     end
+    length(bc) == 0 && return similar(bc, combine_eltypes(bc.f, bc.args))
     x = _broadcast_getindex(bc, CartesianIndex(map(r -> Int(first(r)), axes(bc))))
     dest = similar(bc, typeof(x))
     dest[begin] = x
