@@ -1,4 +1,4 @@
-// What `deepcopy` needs to copy a mutable struct that may have undefined or constant fields.
+// What `deepcopy` and `deserialize` need to build a mutable struct that may have undefined or constant fields.
 #include "runtime/native.h"
 #include "runtime/object.h"
 
@@ -12,7 +12,9 @@ JULIET_NATIVE(Value, juliet_shallow_copy, (Value object)) {
     return copy;
 }
 
-// `index` counts from 1, and `value` has the type of the value that it replaces.
+JULIET_NATIVE(Value, juliet_unset_struct, (DataType * type)) { return make_struct(type, Values()); }
+
+// `index` counts from 1, and `value` has the type of the field.
 JULIET_NATIVE(void, juliet_initialize_field, (Value object, int64_t index, Value value)) {
     set_field(object, static_cast<size_t>(index - 1), value);
 }
