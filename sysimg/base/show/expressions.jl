@@ -92,7 +92,7 @@ function write_arguments(w::SourceWriter, opening::Char, arguments::Vector{Any},
     has_parameters = !isempty(arguments) && isexpr(arguments[1], :parameters)
     emit(w, opening)
     write_argument_list(w, has_parameters ? arguments[2:end] : arguments, indent, is_call)
-    has_parameters && (emit(w, "; "); write_argument_list(w, arguments[1].args, indent, true))
+    has_parameters && (emit(w, isempty(arguments[1].args) ? ";" : "; "); write_argument_list(w, arguments[1].args, indent, true))
     emit(w, closing)
     return true
 end
@@ -117,7 +117,7 @@ function write_head(w::SourceWriter, @nospecialize(head), indent::Int)
 end
 
 function write_call(w::SourceWriter, @nospecialize(callee), arguments::Vector{Any}, indent::Int, outer::Int)
-    name = callee isa GlobalRef ? nothing : callee
+    name = callee isa GlobalRef && callee.mod === Base && isexported(Base, callee.name) ? callee.name : callee
     own, count = operator_precedence(name), length(arguments)
     ordinary = !any(argument -> isexpr(argument, (:parameters, :kw)), arguments)
     if name === :* && count == 2 && arguments[1] isa Union{Int,Float32,Float64} && arguments[2] isa Symbol &&

@@ -100,7 +100,7 @@ function write_quote(w::SourceWriter, @nospecialize(body), indent::Int)
     body isa Symbol && return show(w.io, body)
     isexpr(body, :block) && return write_block(w, "quote", body, indent, "end")
     emit(w, ':')
-    write_enclosed(w, true, body, indent + 2, STATEMENT)
+    write_enclosed(w, true, body, indent + 2, 0)
 end
 
 function write_keyword_form(w::SourceWriter, ex::Expr, indent::Int, outer::Int)

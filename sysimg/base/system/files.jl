@@ -31,7 +31,7 @@ end
 "`mkpath(path; mode = 0o777)`: make a directory and those above it, unless they exist."
 function mkpath(path::AbstractString; mode::Integer = 0o777)
     directory = isempty(basename(path)) ? dirname(path) : path
-    (isempty(directory) || isdir(directory)) && return directory
+    (isempty(directory) || isdir(directory)) && return path
     mkpath(dirname(directory); mode)
     try
         mkdir(directory; mode)
@@ -39,7 +39,7 @@ function mkpath(path::AbstractString; mode::Integer = 0o777)
         # Another process may have made it just now.
         isdir(directory) || rethrow()
     end
-    return directory
+    return path
 end
 
 "`rm(path; force = false, recursive = false)`: remove a file or directory. With `force`, it need not exist."
