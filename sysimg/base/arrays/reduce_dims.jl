@@ -36,8 +36,11 @@ function reduce_along(f::F, op::Op, init, A::AbstractArray, dims) where {F,Op}
         fill!(R, op isa Union{typeof(add_sum),typeof(+),typeof(mul_prod),typeof(*)} ? reduce_empty(op, Mapped) :
                  mapreduce_empty(f, op, eltype(A)))
     end
-    return is_known || (f === identity && op isa Union{typeof(max),typeof(min)}) ? R : map(identity, R)
+    return is_known || (f === identity && op isa Union{typeof(max),typeof(min)}) ? R : narrowed(R)
 end
+
+narrowed(R::AbstractArray) = all(x -> x isa Number, R) && !isempty(R) ?
+    AbstractArray{mapreduce(typeof, promote_type, R)}(R) : map(identity, R)
 
 # Reduces `A` onto what `R` holds or, if `fresh`, in place of it. Goes through `A` once, in memory order.
 function reduce_into!(f::F, op::Op, R::AbstractArray, A::AbstractArray{<:Any,N}, fresh::Bool) where {F,Op,N}

@@ -76,7 +76,12 @@ end
 eigen_copy(A::AbstractMatrix, others...) = A isa HermOrSym ? rewrap(A, lapack_copy(A, others...)) : lapack_copy(A, others...)
 
 "`eigen(A[, B]; sortby)` gives the eigenvalues and eigenvectors of `A`, or those of `A * x == λ * B * x`."
-eigen(A::AbstractMatrix, selection::Selection...; options...) = eigen!(eigen_copy(A), selection...; options...)
+function eigen(A::AbstractMatrix, selection::Selection...; sortby = eigsortby, options...)
+    is_trivial = isempty(selection) && !(A isa HermOrSym) && isdiag(A) && size(A, 1) == size(A, 2)
+    is_trivial && return eigen(Diagonal(diag(lapack_copy(A))); sortby)
+    return eigen!(eigen_copy(A), selection...; sortby, options...)
+end
+
 eigen(A::AbstractMatrix, B::AbstractMatrix; options...) = eigen!(eigen_copy(A, B), eigen_copy(B, A); options...)
 eigen(D::Diagonal{<:Number}; sortby = nothing, options...) =
     Eigen(sorted_pairs(copy(D.diag), Matrix{float(eltype(D))}(I, size(D)), sortby)...)

@@ -181,6 +181,7 @@ end
 
 function ^(A::AbstractMatrix, n::Integer)
     A isa Diagonal && return Diagonal(n < 0 ? inv.(A.diag) .^ -n : A.diag .^ n)
+    A isa HermOrSym && return rewrap(A, Matrix(A)^n)
     return n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
 end
 

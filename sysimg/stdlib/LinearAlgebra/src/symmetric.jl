@@ -67,6 +67,11 @@ for op in (:+, :-), Wrapper in (:Symmetric, :Hermitian)
     @eval $op(A::$Wrapper, B::$Wrapper) = (promote_shape(A, B); rewrap(A, broadcast($op, A, B)))
 end
 
+for op in (:+, :-)
+    @eval $op(A::HermOrSym, D::Diagonal{<:Real}) = (promote_shape(A, D); rewrap(A, broadcast($op, A, D)))
+    @eval $op(D::Diagonal{<:Real}, A::HermOrSym) = (promote_shape(D, A); rewrap(A, broadcast($op, D, A)))
+end
+
 function equals_mirror(flip, A::AbstractMatrix)
     axes(A, 1) == axes(A, 2) || return false
     Base.has_offset_axes(A) && return A == flip(A)

@@ -10,6 +10,8 @@ function Base.show(io::IO, S::Compressed)
     print(io, ')')
 end
 
+Base.show(io::IO, S::FlippedSparse) = print(io, wrapperop(S), '(', repr(parent(S); context = io), ')')
+
 function Base.replace_in_print_matrix(S::SparseMatrixCSC, i::Integer, j::Integer, text::AbstractString)
     return locate(S, Int(i), Int(j))[2] ? text : Base.replace_with_centered_mark(text)
 end
