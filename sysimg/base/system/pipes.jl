@@ -40,6 +40,10 @@ pipe_reader(pipe::Pipe) = pipe.out
 pipe_writer(pipe::Pipe) = pipe.in
 closewrite(pipe::Pipe) = close(pipe.in)
 
+# For `reading, writing = redirect_stdout()`.
+getindex(pipe::Pipe, i::Int) = (pipe.out, pipe.in)[i]
+iterate(pipe::Pipe, i::Int = 1) = iterate((pipe.out, pipe.in), i)
+
 # A `Pipe` is connected from the start; programs written for Julia call this to connect it.
 link_pipe!(pipe::Pipe; reader_supports_async::Bool = false, writer_supports_async::Bool = false) = pipe
 
