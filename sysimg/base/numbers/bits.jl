@@ -43,7 +43,8 @@ end
 
 "`bswap(x)` reverses the order of the bytes of `x`."
 bswap(x::BitInteger) = bswap_int(x)
-bswap(x::Union{Int8,UInt8,Bool}) = x
+bswap(x::Union{Int8,UInt8}) = x
+bswap(x::Bool) = x
 bswap(x::IEEEFloat) = bitcast(typeof(x), bswap_int(bitcast(uinttype(typeof(x)), x)))
 
 "`bitreverse(x)` reverses the order of the bits of `x`."
