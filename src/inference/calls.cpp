@@ -14,10 +14,13 @@ constexpr uint32_t kMaxAbstractRecursion = 2;
 
 Plan unknown_call() { return {.result = Lattice::any()}; }
 
-bool may_be_builtin(Value callee_type) {
-    auto* type = as<DataType>(callee_type);
-    if (type != nullptr && type->has(kConcrete)) return type->super == core.builtin_type;
-    return as_instance_of(callee_type, core.type_name) == nullptr && overlaps(callee_type, core.builtin_type);
+// Whether the methods of every callee of this type lie in a few known tables. Searching all would take too long.
+bool has_known_methods(Value callee_type) {
+    if (const auto* both = as<UnionType>(callee_type)) return has_known_methods(both->a) && has_known_methods(both->b);
+    const auto* type = as<DataType>(unwrap_union_all(callee_type));
+    if (type == nullptr || is_kind(type)) return false;
+    if (type->name == core.type_name) return Lattice::of(callee_type).constant() != nullptr;
+    return !type->name->is_abstract && type->super != core.builtin_type;
 }
 
 bool is_dispatch_tuple(Value signature) {
@@ -192,7 +195,8 @@ Plan Session::infer_call(Caller& caller, const CallSite& site) {
     if (Value callee = site.arguments[0].constant(); callee != nullptr && is_builtin(callee)) {
         return infer_builtin(caller, builtin_id(callee), site);
     }
-    if (site.is_cold || site.arguments[0].is_rest() || may_be_builtin(site.arguments[0].type())) return unknown_call();
+    if (site.is_cold || site.arguments[0].is_rest() || !has_known_methods(site.arguments[0].type()))
+        return unknown_call();
     return infer_generic_call(caller, site);
 }
 
