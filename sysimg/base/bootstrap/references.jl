@@ -40,7 +40,8 @@ ndims(::Union{Ref,Type{<:Ref}}) = 0
 iterate(r::Ref) = (r[], nothing)
 iterate(::Ref, state) = nothing
 
-convert(::Type{Ref{T}}, x) where {T} = x isa Ref{T} ? x : RefValue{T}(x)
+convert(::Type{Ref{T}}, x) where {T} = RefValue{T}(x)
+convert(::Type{Ref{T}}, r::Ref{T}) where {T} = r
 convert(::Type{Ref{T}}, a::AbstractArray{T}) where {T} = RefArray(a)
 
 function unsafe_convert(P::Union{Type{Ptr{T}},Type{Ptr{Cvoid}}}, r::RefValue{T}) where {T}
@@ -66,5 +67,6 @@ function Ref{P}(items::Array) where {P<:Ptr}
 end
 cconvert(::Union{Type{Ptr{P}},Type{Ref{P}}}, items::Array{<:Union{AbstractString,Array}}) where {P<:Ptr} = Ref{P}(items)
 
-convert(::Type{VecElement{T}}, x) where {T} = x isa VecElement{T} ? x : VecElement{T}(convert(T, x isa VecElement ? x.value : x))
-convert(::Type{VecElement}, x) = x isa VecElement ? x : VecElement(x)
+convert(::Type{T}, x::Number) where {T<:VecElement} = T(x)
+convert(::Type{VecElement{T}}, x::VecElement) where {T} = VecElement{T}(convert(T, x.value))
+VecElement{T}(x) where {T} = VecElement{T}(convert(T, x)::T)

@@ -256,7 +256,7 @@ function (::Type{T})(itr) where {T<:Tuple}
     count = definite_fieldcount(T)
     count < 0 && return convert(T, (itr...,))
     count >= 32 && return convert(T, take_long_tuple(T, itr, count))
-    return convert(T, take_tuple(T, ntuple(Returns(nothing), Val(count)), itr))
+    return convert(T, take_tuple(T, ntuple(Returns(nothing), Val(count)), itr))::T
 end
 
 # The next elements of `itr`, as many as `places` has.

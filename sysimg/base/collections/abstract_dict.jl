@@ -196,11 +196,12 @@ dict_with_eltype(dict_type, ::Type{Pair{K,V}}) where {K,V} = dict_type(K, V)()
 dict_with_eltype(dict_type, ::Type) = dict_type(Any, Any)()
 
 function dict_by_widening(dict_type, entries)
-    applicable(iterate, entries) || throw_not_entries()
+    entries isa Generator || applicable(iterate, entries) || throw_not_entries()
     next = iterate(entries)
     next === nothing && return empty_dict_for(dict_type, inferred_eltype(entries))
     key, value = as_entry(next[1])
     dict = dict_type(typeof(key), typeof(value))()
+    haslength(entries) && sizehint!(dict, length(entries))
     dict[key] = value
     return grow_to!(dict, entries, next[2])
 end

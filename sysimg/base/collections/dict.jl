@@ -43,12 +43,6 @@ Dict(entries::Pair{K,V}...) where {K,V} = Dict{K,V}(entries)
 Dict(entries::Pair...) = Dict(entries)
 Dict(entries) = dict_with_eltype((K, V) -> Dict{K,V}, entries, eltype(entries))
 
-function Dict(entries::Generator)
-    T = inferred_eltype(entries)
-    isconcretetype(T) && T <: Union{Pair,Tuple{Any,Any}} && return Dict{fieldtype(T, 1),fieldtype(T, 2)}(entries)
-    return dict_by_widening((K, V) -> Dict{K,V}, entries)
-end
-
 copy(d::Dict) = typeof(d)(d)
 length(d::Dict) = d.count
 isempty(d::Dict) = d.count == 0

@@ -68,7 +68,9 @@ clamp(::Missing, low, high) = missing
 round(::Missing, ::RoundingMode; options...) = missing
 round(::Type{T}, ::Missing, ::RoundingMode) where {T} = Missing <: T ? missing :
     throw(MissingException(string("cannot convert a missing value to type ", T, ": use Union{", T, ", Missing} instead")))
-round(::Type{T}, x::Real, mode::RoundingMode) where {T>:Missing} = T === Any ? round(x, mode) : round(nonmissingtype(T), x, mode)
+for X in (Real, Rational)
+    @eval round(::Type{T}, x::$X, mode::RoundingMode) where {T>:Missing} = T === Any ? round(x, mode) : round(nonmissingtype(T), x, mode)
+end
 
 for f in (:&, :|, :xor)
     @eval $f(::Missing, ::Union{Missing,Integer}) = missing

@@ -15,11 +15,11 @@ Set() = Set{Any}()
 
 function Set(elements)
     IteratorEltype(elements) isa HasEltype && return Set{eltype(elements)}(elements)
-    T = inferred_eltype(elements)
-    next = isconcretetype(T) ? nothing : iterate(elements)
-    isconcretetype(T) && return Set{T}(elements)
-    next === nothing && return Set{T}()
-    return grow_to!(push!(Set{typeof(next[1])}(), next[1]), elements, next[2])
+    next = iterate(elements)
+    next === nothing && return Set{inferred_eltype(elements)}()
+    s = Set{typeof(next[1])}()
+    haslength(elements) && sizehint!(s, length(elements))
+    return grow_to!(push!(s, next[1]), elements, next[2])
 end
 
 # Adds the remaining elements, moving to a set of a wider type when one does not fit.

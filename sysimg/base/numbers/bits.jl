@@ -22,7 +22,7 @@ leading_zeros(x::Bool) = Int(!x)
 
 # The number of bits up to and including the highest one bit.
 top_set_bit(x::BitInteger) = 8 * Core.sizeof(typeof(x)) - leading_zeros(x)
-top_set_bit(x::Integer) = x < 0 ? throw_domain_error(x, "`x` must not be negative.") : ndigits0z(x, 2)
+top_set_bit(x::Integer) = ceil(Int, log2(x + oneunit(x)))
 
 # A count of any type becomes an `Int` or a `UInt`; one too large for that shifts everything out just the same.
 for op in (:<<, :>>, :>>>)
@@ -42,8 +42,7 @@ function bitrotate(x::T, n::Integer) where {T<:BitInteger}
 end
 
 "`bswap(x)` reverses the order of the bytes of `x`."
-bswap(x::BitInteger) = bswap_int(x)
-bswap(x::Union{Int8,UInt8}) = x
+bswap(x::BitInteger) = x isa Union{Int8,UInt8} ? x : bswap_int(x)
 bswap(x::Bool) = x
 bswap(x::IEEEFloat) = bitcast(typeof(x), bswap_int(bitcast(uinttype(typeof(x)), x)))
 

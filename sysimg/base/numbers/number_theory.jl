@@ -45,7 +45,7 @@ uabs_for(a::Unsigned, b::Signed) = promote_typeof(a, b) <: Unsigned ? uabs(b) : 
 
 gcd(values::AbstractArray{<:Real}) = foldl(gcd, values; init = zero(eltype(values)))
 function lcm(values::AbstractArray{T}) where {T<:Real}
-    isempty(values) || return mapreduce(lcm, lcm, values)
+    isempty(values) || return (length(values) == 1 ? lcm(only(values)) : foldl(lcm, values))
     return T <: Integer ? one(T) : throw_argument_error("lcm has no identity for ", T)
 end
 
@@ -62,7 +62,7 @@ function gcdx(a::T, b::T) where {T<:Integer}
         u, next_u = next_u, u - quotient * next_u
         v, next_v = next_v, v - quotient * next_v
     end
-    return r < 0 ? (checked_abs(r), -u, -v) : (r, u, v)
+    return r < 0 ? (-r, -u, -v) : (r, u, v)
 end
 gcdx(a::Real, b::Real) = gcdx(promote(a, b)...)
 gcdx(a::T, b::T) where {T<:Real} = throw(MethodError(gcdx, (a, b)))
