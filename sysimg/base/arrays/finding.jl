@@ -60,7 +60,10 @@ findfirst(B::BitVector) = findnext(B, 1)
 findlast(B::BitVector) = findprev(B, length(B))
 
 "`findall([f,] A)` is the vector of the indices or keys whose elements satisfy `f`, or are true."
-findall(f::Function, collection) = collect(first(entry) for entry in pairs(collection) if f(last(entry)))
+function findall(f::Function, collection)
+    found = collect(first(entry) for entry in pairs(collection) if f(last(entry)))
+    return isempty(found) ? eltype(keys(collection))[] : found
+end
 findall(collection) = findall(identity, collection)
 findall(mask::AbstractArray{Bool}) = collect(LogicalIndex(mask))
 

@@ -2,9 +2,11 @@
 
 export sum!, prod!, maximum!, minimum!, extrema!, any!, all!, count!, findmax!, findmin!
 
-reduced_index(r::OneTo) = OneTo(1)
-reduced_index(r::SelfIndexedRange) = oftype(r, typeof(r)(first(r):first(r)))
-reduced_index(r::AbstractUnitRange) = oftype(r, first(r):first(r))
+# The range of just the first index of an axis, of the same type. Custom axes extend either function.
+_firstslice(r::OneTo) = OneTo(1)
+_firstslice(r::SelfIndexedRange) = oftype(r, typeof(r)(first(r):first(r)))
+_firstslice(r::AbstractUnitRange) = oftype(r, first(r):first(r))
+reduced_index(r::AbstractUnitRange) = _firstslice(r)
 
 reduced_indices(A::AbstractArray, dims) = reduced_indices(axes(A), dims)
 

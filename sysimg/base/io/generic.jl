@@ -86,7 +86,8 @@ unsafe_write(io::IO, cell::Ref, count::Integer) =
 write(io::IO, s::RawText) = GC.@preserve s Int(unsafe_write(io, text_pointer(s), text_size(s) % UInt))::Int
 write(io::IO, s::AbstractString) = sum(c -> Int(write(io, c))::Int, s; init = 0)
 write(io::IO, units::CodeUnits{UInt8,<:DenseString}) = write(io, units.s)
-write(io::IO, x::Union{Bool,Int8}) = write(io, x % UInt8)
+write(io::IO, x::Bool) = write(io, x % UInt8)
+write(io::IO, x::Int8) = write(io, x % UInt8)
 write(io::IO, x::Union{MachineNumber,Ptr}) = write(io, RefValue(x))
 write(io::IO, z::Complex) = write(io, real(z), imag(z))
 write(io::IO, q::Rational) = write(io, numerator(q), denominator(q))

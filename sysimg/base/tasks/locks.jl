@@ -140,3 +140,6 @@ wait_readable(descriptor::Cint) = ccall(:juliet_await_descriptor, Cvoid, (Cint, 
 wait_writable(descriptor::Cint) = ccall(:juliet_await_descriptor, Cvoid, (Cint, Bool), descriptor, true)
 # Ends those waits, before the descriptor is closed.
 wake_descriptor(descriptor::Cint) = ccall(:juliet_wake_descriptor, Cvoid, (Cint,), descriptor)
+
+# A copy starts unlocked.
+deepcopy_internal(l::ReentrantLock, copies::IdDict) = get!(ReentrantLock, copies, l)
