@@ -7,10 +7,12 @@
 #include "jitlayers/code_map.h"
 #include "jitlayers/interpreted_modules.h"
 #include "jitlayers/job.h"
+#include "jitlayers/overflow.h"
 #include "jitlayers/plugin_loader.h"
 #include "jitlayers/tiers.h"
 #include "optimizer/compile.h"
 #include "runtime/native.h"
+#include "runtime/overflow.h"
 
 namespace juliet {
 namespace {
@@ -75,6 +77,7 @@ JULIET_NATIVE(void, juliet_precompile, (Value signature)) {
 }
 
 void install_engine() {
+    unlink_passive_frames = jit::shorten_overflowed_stack;
     engine.run = interpret;
     engine.evaluate = evaluate;
     engine.lower_generated = lower_generated;

@@ -9,6 +9,7 @@
 
 #include "runtime/errors.h"
 #include "runtime/interrupts.h"
+#include "runtime/overflow.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -44,7 +45,17 @@ void find_stack_bounds(gc::Stack& stack) {
     stack.limit = stack.overflow_limit;
 }
 
+// Puts the exception on the task's stack of them, with its backtrace.
+__attribute__((noinline)) void raise_overflow() {
+    try {
+        throw_core("StackOverflowError"_sym);
+    } catch (const JuliaException&) {  // NOLINT(bugprone-empty-catch)
+    }
+}
+
 }  // namespace
+
+void (*unlink_passive_frames)(const TaskState* task) = nullptr;
 
 std::atomic<bool> interrupt_is_pending = false;
 void (*poll_for_interrupt)(TaskState* task, bool may_throw) = nullptr;
@@ -68,9 +79,13 @@ void poll_slow(TaskState* task, uintptr_t stack_pointer, bool in_julia_code) {
     gc::safepoint(task->stack);
     const bool overflows = stack_pointer < task->stack.overflow_limit;
     if (interrupt_is_pending.load()) {
-        poll_for_interrupt(task, in_julia_code && !overflows && task->locks_held == 0 && task->interrupts_deferred == 0);
+        poll_for_interrupt(task,
+                           in_julia_code && !overflows && task->locks_held == 0 && task->interrupts_deferred == 0);
     }
-    if (overflows) throw_core("StackOverflowError"_sym);
+    if (!overflows) return;
+    raise_overflow();
+    if (unlink_passive_frames != nullptr) unlink_passive_frames(task);
+    rethrow_current(task);
 }
 
 void RuntimeLock::lock() {

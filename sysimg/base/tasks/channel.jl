@@ -99,7 +99,7 @@ function try_put!(c::Channel, value)
     length(c.data) < c.sz_max || return false
     push!(c.data, value)
     c.n_avail_items += 1
-    wake(c.takers, nothing, false)
+    wake(c.takers)  # all of them, so that they share out the values in the order that Julia programs expect
     wake(c.watchers)
     return true
 end

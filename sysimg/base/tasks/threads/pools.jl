@@ -13,7 +13,7 @@ maxthreadid() = Int(ccall(:juliet_thread_count, Int32, ()))
 function pool_id(pool::Symbol)
     pool === :default && return 0x01
     pool === :interactive && return 0x00
-    throw(ArgumentError("Unrecognized threadpool name `$(repr(pool))`"))
+    throw(ArgumentError("Unrecognized threadpool name `$pool`"))
 end
 
 "`Threads.threadpoolsize([pool = :default])`: the number of threads in a pool."
