@@ -91,6 +91,19 @@ function grow_to!(dest, itr, state)
     return dest
 end
 
+function grow_to!(dest, g::Generator{<:Filter}, state)
+    next = iterate(g.iter.itr, state)
+    while next !== nothing
+        if g.iter.flt(next[1])
+            x = g.f(next[1])
+            x isa eltype(dest) || return grow_to!(push_widen(dest, x), g, next[2])
+            push!(dest, x)
+        end
+        next = iterate(g.iter.itr, next[2])
+    end
+    return dest
+end
+
 function grow_to!(dest, itr)
     next = iterate(itr)
     return next === nothing ? dest : grow_to!(push!(empty(dest, typeof(next[1])), next[1]), itr, next[2])

@@ -8,10 +8,17 @@ block_ndims(block) = block isa AbstractArray ? ndims(block) : 0
 block_eltype(block) = block isa AbstractArray ? eltype(block) : typeof(block)
 
 # The lists of blocks are tuples, or vectors when there may be very many.
-is_uniform(blocks) = isconcretetype(eltype(blocks)) && !isempty(blocks)
-blocks_eltype(blocks) =
-    is_uniform(blocks) ? block_eltype(first(blocks)) : fold_from(block_eltype, promote_type, Union{}, blocks)
-blocks_ndims(blocks) = is_uniform(blocks) ? block_ndims(first(blocks)) : fold_from(block_ndims, max, 0, blocks)
+is_uniform(blocks) = isconcretetype(eltype(blocks)) && (blocks isa AbstractVector || !isempty(blocks))
+
+function blocks_eltype(blocks)
+    return is_uniform(blocks) ? block_eltype(first(blocks)) : fold_from(block_eltype, promote_type, Union{}, blocks)
+end
+
+function blocks_ndims(blocks)
+    is_uniform(blocks) && return block_ndims(first(blocks))
+    (blocks isa Tuple && !is_long(blocks)) || return fold_from(block_ndims, max, 0, blocks)
+    return isempty(blocks) ? 0 : max(block_ndims(blocks[1]), blocks_ndims(tail(blocks)))
+end
 
 # A square block, such as a multiple of the identity, that takes its size from its neighbours.
 abstract type SizelessBlock end

@@ -73,4 +73,5 @@ index_shape() = ()
 @inline index_shape(i::Real, others...) = index_shape(others...)
 @inline index_shape(indices::AbstractArray, others...) = (axes(indices)..., index_shape(others...)...)
 
-total_span(I::Tuple) = fold_from(span, +, 0, I)
+total_span(::Tuple{}) = 0
+total_span(I::Tuple) = span(I[1]) + total_span(tail(I))

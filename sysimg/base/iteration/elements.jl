@@ -38,19 +38,7 @@ only(t::NamedTuple) = length(t) == 1 ? t[1] : throw_not_single("NamedTuple", len
     throw(ArgumentError(string(kind, " contains ", n, " elements, must contain exactly 1 element")))
 
 "`in(x, itr)`: tell whether a collection has an element that is `==` to `x`. `in(collection)` makes a function of `x`."
-function in(x, itr)
-    unknown = false
-    for y in itr
-        equal = y == x
-        if equal === missing
-            unknown = true
-        elseif equal
-            return true
-        end
-    end
-    return unknown ? missing : false
-end
-
+in(x, itr) = find_verdict(Fix2(==, x), true, itr)
 in(itr) = Fix2(in, itr)
 
 const ∈ = in

@@ -68,6 +68,19 @@ function fold_from(f::F, op::Op, init, itr) where {F,Op}
     end
 end
 
+# One loop with a test is faster than the loop within a loop that iterating a filter makes.
+function fold_from(f::F, op::Op, init, itr::Filter) where {F,Op}
+    next = iterate(itr)
+    next === nothing && return init
+    total = fold_step(op, init, f(next[1]))
+    for x in Iterators.rest(itr.itr, next[2])
+        itr.flt(x) && (total = op(total, f(x)))
+    end
+    return total
+end
+
+fold_from(f::F, op::Op, init, g::Generator{<:Filter}) where {F,Op} = fold_from(f ∘ g.f, op, init, g.iter)
+
 # Nested loops are faster than the state machine of `Flatten`.
 function fold_from(f::F, op::Op, init, itr::Flatten) where {F,Op}
     total = init

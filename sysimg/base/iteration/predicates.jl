@@ -18,16 +18,22 @@ all(itr) = all(identity, itr)
 
 # Gives `decisive` as soon as `f` does. Otherwise gives `missing` if `f` ever did, and else `!decisive`.
 @inline function find_verdict(f::F, decisive::Bool, itr) where {F}
-    unknown = false
+    next = iterate(itr)
+    while next !== nothing
+        verdict = f(next[1])
+        verdict === missing && return verdict_after_missing(f, decisive, Iterators.rest(itr, next[2]))
+        (verdict ? decisive : !decisive) && return decisive
+        next = iterate(itr, next[2])
+    end
+    return !decisive
+end
+
+function verdict_after_missing(f::F, decisive::Bool, itr) where {F}
     for x in itr
         verdict = f(x)
-        if verdict === missing
-            unknown = true
-        elseif (verdict ? decisive : !decisive)
-            return decisive
-        end
+        verdict !== missing && (verdict ? decisive : !decisive) && return decisive
     end
-    return unknown ? missing : !decisive
+    return missing
 end
 
 # `f`, insisting on a `Bool`.

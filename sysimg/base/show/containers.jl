@@ -153,6 +153,7 @@ function show(io::IO, items::AbstractArray)
         show_circular(io, items) || show(inside(io, items, Any), items[])
         return print(io, ')')
     end
+    isempty(items) && !(items isa Array) && return summary(io, items)
     isempty(items) && return print(io, typeof(items), "(undef, ", join(size(items), ", "), ')')
     io = begin_elements(io, items)
     print(io, '[')

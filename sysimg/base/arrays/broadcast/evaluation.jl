@@ -23,7 +23,9 @@ end
 
 # Found from the types, so that it is a constant. The axes were checked already.
 tuple_length(x) = x isa Tuple ? length(x) : 1
-tuple_length(bc::Broadcasted) = Base.fold_from(tuple_length, (a, b) -> a == 1 ? b : a, 1, bc.args)
+tuple_length(bc::Broadcasted) = common_length(bc.args)
+common_length(::Tuple{}) = 1
+common_length(args::Tuple) = tuple_length(args[1]) == 1 ? common_length(tail(args)) : tuple_length(args[1])
 
 # Other styles may define `copyto!`, which needs a destination first: for those, inference finds the element type.
 # Otherwise the first element decides it, as in `collect`.
