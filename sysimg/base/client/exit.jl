@@ -3,9 +3,10 @@
 export exit, atexit
 
 const EXIT_HOOKS = Callable[]
+const EXIT_HOOKS_LOCK = ReentrantLock()
 
 "`atexit(f)`: have `f()` or `f(status)` called when the process ends, before those that were added earlier."
-atexit(f::Function) = (push!(EXIT_HOOKS, f); nothing)
+atexit(f::Function) = @lock EXIT_HOOKS_LOCK (push!(EXIT_HOOKS, f); nothing)
 
 # Reports the exceptions being handled. If even that fails, nothing is left to try.
 function report_current_error()
@@ -40,7 +41,8 @@ end
 # Runs the exit hooks and writes out all buffered output. Returns the status, which is a failure if output was lost.
 function finish_process(status::Int)
     while !isempty(EXIT_HOOKS)
-        invokelatest(run_exit_hook, pop!(EXIT_HOOKS), status)
+        hook = @lock EXIT_HOOKS_LOCK isempty(EXIT_HOOKS) ? nothing : pop!(EXIT_HOOKS)
+        hook === nothing || invokelatest(run_exit_hook, hook, status)
     end
     ccall(:juliet_finalize_all, Cvoid, ())
     while !isempty(UNFLUSHED_STREAMS)

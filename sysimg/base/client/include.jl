@@ -3,13 +3,11 @@
 export include_string, evalfile, include_dependency, @__FILE__, @__DIR__
 public include, source_path, source_dir
 
-# The file being included, against whose folder relative paths are resolved.
-const SOURCE_PATH = RefValue{Union{String,Nothing}}(nothing)
-
-"`Base.source_path(default = \"\")`: the file that is being included."
-source_path(default::Union{AbstractString,Nothing} = "") = SOURCE_PATH[] === nothing ? default : SOURCE_PATH[]
-"`Base.source_dir()`: the folder of the file that is being included, or else the working directory."
-source_dir() = SOURCE_PATH[] === nothing ? pwd() : dirname(SOURCE_PATH[])
+"`Base.source_path(default = \"\")`: the file that this task is including."
+source_path(default::Union{AbstractString,Nothing} = "") =
+    (path = get(task_local_storage(), :SOURCE_PATH, nothing); path === nothing ? default : path::String)
+"`Base.source_dir()`: the folder of the file that this task is including, or else the working directory."
+source_dir() = (path = source_path(nothing); path === nothing ? pwd() : dirname(path))
 
 "`include_string([transform,] module, code, filename = \"string\")`: evaluate source text; return the last value."
 include_string(mod::Module, code::AbstractString, filename::AbstractString = "string") =
@@ -33,14 +31,14 @@ end
 include(mod::Module, path::AbstractString) = include(identity, mod, path)
 
 function include(@nospecialize(transform::Function), mod::Module, path::AbstractString)
-    outer = SOURCE_PATH[]
+    storage, outer = task_local_storage(), source_path(nothing)
     file = outer === nothing ? abspath(path) : normpath(dirname(outer), path)
     code = read(file, String)
-    SOURCE_PATH[] = file
+    storage[:SOURCE_PATH] = file
     try
         return transform === identity ? include_string(mod, code, file) : include_string(transform, mod, code, file)
     finally
-        SOURCE_PATH[] = outer
+        outer === nothing ? delete!(storage, :SOURCE_PATH) : (storage[:SOURCE_PATH] = outer)
     end
 end
 

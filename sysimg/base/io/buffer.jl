@@ -120,10 +120,10 @@ end
     kept, start = io.size - dropped, write_offset(io) - dropped
     count = clamp(io.maxsize - start, 0, count)
     capacity = length(io.data) - io.offset
+    (count == 0 || start + dropped + count <= capacity) && return count
     # Bytes move to the front only when that frees as many as it moves, which keeps a queue's cost linear.
     if start + count > capacity || dropped < kept
-        start + dropped + count <= capacity && io.maxsize == typemax(Int) && return count
-        data = Memory{UInt8}(undef, max(start + count, min(2 * kept, io.maxsize), 32))
+        data = Memory{UInt8}(undef, max(start + count, kept, min(2 * kept, io.maxsize), 32))
         GC.@preserve io data memcpy(pointer(data), buffer_start(io) + dropped, kept)
         io.data, io.offset = data, 0
     else

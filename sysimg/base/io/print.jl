@@ -6,7 +6,15 @@ export print, println, show, sprint, repr
 show(x) = show(standard_output(), x)
 
 "`print([io,] values...)`: write values as plain text, without the quotes and decorations of `show`."
-print(io::IO, x) = (show(io, x); nothing)
+function print(io::IO, x)
+    lock(io)
+    try
+        show(io, x)
+    finally
+        unlock(io)
+    end
+    return nothing
+end
 print(io::IO, s::RawText) = (write(io, s); nothing)
 print(io::IO, c::Char) = (write(io, c); nothing)
 print(io::IO, c::AbstractChar) = print(io, Char(c))

@@ -26,16 +26,18 @@ ConsoleLogger(level = Info; options...) = ConsoleLogger(nothing, level; options.
 const TextLogger = Union{SimpleLogger,ConsoleLogger}
 
 min_enabled_level(logger::TextLogger) = logger.min_level
-shouldlog(logger::TextLogger, level, mod, group, id) = get(logger.message_limits, id, 1) > 0
+
+# Guards the `message_limits` of all loggers.
+const LIMITS_LOCK = ReentrantLock()
+
+shouldlog(logger::TextLogger, level, mod, group, id) = @lock LIMITS_LOCK get(logger.message_limits, id, 1) > 0
 catch_exceptions(::SimpleLogger) = false
 
 destination(logger::TextLogger) = logger.stream !== nothing && isopen(logger.stream) ? logger.stream : stderr
 
 function use_allowance!(logger::TextLogger, id, maxlog)
     maxlog isa Integer || return true
-    remaining = get(logger.message_limits, id, Int(maxlog))
-    logger.message_limits[id] = remaining - 1
-    return remaining > 0
+    return @lock LIMITS_LOCK (logger.message_limits[id] = get(logger.message_limits, id, Int(maxlog)) - 1) >= 0
 end
 
 level_name(level) = level == Warn ? "Warning" : string(level)

@@ -41,12 +41,19 @@ macro r_str(pattern, flags...)
     return Regex(pattern, flags...)
 end
 
+# Several threads may be the first to use a regex that came from a system image.
+const REGEX_COMPILE_LOCK = ReentrantLock()
+
 @noinline function compile_now(re::Regex)
-    re.regex = PCRE.compile(re.pattern, re.compile_options)
-    re.group_count = PCRE.info(re.regex, PCRE.INFO_CAPTURECOUNT, UInt32)
-    re.spare_data[] = C_NULL
-    re.epoch = PROCESS_EPOCH[]
-    return finalizer(release_regex, re)
+    @lock REGEX_COMPILE_LOCK if re.epoch != PROCESS_EPOCH[]
+        re.regex = PCRE.compile(re.pattern, re.compile_options)
+        re.group_count = PCRE.info(re.regex, PCRE.INFO_CAPTURECOUNT, UInt32)
+        re.spare_data[] = C_NULL
+        finalizer(release_regex, re)
+        atomic_fence(:release)
+        re.epoch = PROCESS_EPOCH[]
+    end
+    return re
 end
 compile(re::Regex) = re.epoch == PROCESS_EPOCH[] ? re : compile_now(re)::Regex
 
@@ -56,6 +63,10 @@ function release_regex(re::Regex)
     PCRE.free_match_data(re.spare_data[])
     PCRE.free_code(re.regex)
 end
+
+# A copy of the fields would share PCRE2's memory without owning it.
+deepcopy_internal(re::Regex, copies::IdDict) =
+    get!(() -> Regex(re.pattern, re.compile_options, re.match_options), copies, re)::Regex
 
 function swap_spare_data(re::Regex, data::Ptr{Cvoid})
     cell = re.spare_data

@@ -18,9 +18,10 @@ getindex(chain::ProcessChain, i::Integer) = chain.processes[i]
 function process_exited(p::Process)
     p.exitcode == STILL_RUNNING || return true
     status = RefValue{Cint}(0)
-    ccall(:waitpid, Cint, (Cint, Ref{Cint}, Cint), p.pid, status, WNOHANG) == p.pid || return false
-    p.termsignal, p.exitcode = status[] & 0x7f, (status[] >> 8) & 0xff
-    return true
+    if ccall(:waitpid, Cint, (Cint, Ref{Cint}, Cint), p.pid, status, WNOHANG) == p.pid
+        p.termsignal, p.exitcode = status[] & 0x7f, (status[] >> 8) & 0xff
+    end
+    return p.exitcode != STILL_RUNNING
 end
 process_exited(chain::ProcessChain) = all(process_exited, chain.processes)
 

@@ -6,6 +6,7 @@ const TEMPORARY_PREFIX = "jl_"
 
 # What is to be removed when the process ends.
 const TEMPORARY_PATHS = String[]
+const TEMPORARY_PATHS_LOCK = ReentrantLock()
 
 function remove_temporary(path::AbstractString)
     try
@@ -24,12 +25,13 @@ function chmod_directories(path::AbstractString)
 end
 
 function remove_temporaries()
-    while !isempty(TEMPORARY_PATHS)
+    isempty(TEMPORARY_PATHS) && return
+    @lock TEMPORARY_PATHS_LOCK while !isempty(TEMPORARY_PATHS)
         remove_temporary(pop!(TEMPORARY_PATHS))
     end
 end
 
-remove_at_exit(path::String) = push!(TEMPORARY_PATHS, abspath(path))
+remove_at_exit(path::String) = @lock TEMPORARY_PATHS_LOCK push!(TEMPORARY_PATHS, abspath(path))
 
 "`tempdir()`: the directory for temporary files."
 function tempdir()

@@ -13,3 +13,5 @@ open("long.txt", "r+") do io
     write(io, "XY")
     println(position(io), " ", read(io, Char), " ", String(read(seek(io, 9), 4)))
 end
+capped = PipeBuffer(maxsize = 4)
+println([(write(capped, "abc"), String(read(capped, 2))) for _ in 1:4])
