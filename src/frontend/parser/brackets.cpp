@@ -38,9 +38,12 @@ void Parser::parse_more_items(Items& items, Kind closer) {
         if (accept(Kind::Comma)) {
             items.has_commas = true;
         } else if (!at(Kind::Semicolon) && !at(closer)) {
-            fail(peek(), closer == Kind::RightParen     ? "Expected `)` or `,`"
-                         : closer == Kind::RightBracket ? "Expected `]` or `,`"
-                                                        : "Expected `}` or `,`");
+            // The place to report is where the separator is missing, which may be lines before the next token.
+            Token place = peek();
+            if (place.kind != Kind::Invalid) place.begin = consumed();
+            fail(place, closer == Kind::RightParen     ? "Expected `)` or `,`"
+                        : closer == Kind::RightBracket ? "Expected `]` or `,`"
+                                                       : "Expected `}` or `,`");
         }
     }
 }
