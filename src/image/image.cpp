@@ -7,6 +7,7 @@
 #include "image/default_image.h"
 #include "image/processor.h"
 #include "interpreter/top_level.h"
+#include "ir/ssa_shelving.h"
 #include "jitlayers/ahead_of_time.h"
 #include "jitlayers/saved_code.h"
 #include "runtime/paths.h"
@@ -26,6 +27,15 @@ void name_inherited_code() {
     }
 }
 
+void shelve_cached_ir() {
+    ssa::Shelver shelver;
+    for (const CodeInstance* code : reachable_code_instances()) {
+        // Cached method lookups have no instance, and other interpreters may cache anything.
+        if (code->instance == nullptr || code->owner != nullptr) continue;
+        if (auto* compacted = as<SimpleVector>(code->inferred)) shelver.shelve(compacted);
+    }
+}
+
 std::string write_image(const ImageRequest& request) {
     ImageContents contents;
     if (request.has_native_code) {
@@ -38,6 +48,7 @@ std::string write_image(const ImageRequest& request) {
         }
     }
     name_inherited_code();
+    shelve_cached_ir();
     for (Value name : library_sources()->values()) contents.sources.emplace_back(static_cast<Symbol*>(name)->view());
     contents.sources_hash = hash_of_sources(library_folder() + "/sysimg", contents.sources);
     contents.snapshot = take_snapshot();

@@ -95,6 +95,15 @@ public:
         return std::move(snapshot_);
     }
 
+    gc::Vector<CodeInstance*> code_instances() {
+        find_objects();
+        gc::Vector<CodeInstance*> found;
+        for (const Found& each : objects_) {
+            if (auto* code = as<CodeInstance>(each.object)) found.push_back(code);
+        }
+        return found;
+    }
+
 private:
     struct Found {
         Value object;
@@ -227,6 +236,8 @@ private:
 }  // namespace
 
 Snapshot take_snapshot() { return Writer().run(); }
+
+gc::Vector<CodeInstance*> reachable_code_instances() { return Writer().code_instances(); }
 
 void restore_snapshot(std::span<char> heap, std::span<const uint64_t> address_words,
                       std::span<const SavedIdentity> identities) {

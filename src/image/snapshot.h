@@ -21,6 +21,9 @@ struct Snapshot {
 // references reach. No other thread may run meanwhile.
 Snapshot take_snapshot();
 
+// Every code instance that a snapshot would hold.
+gc::Vector<CodeInstance*> reachable_code_instances();
+
 // Makes a mapped snapshot the runtime's state. `address_words` is read only if it is not at the preferred address.
 void restore_snapshot(std::span<char> heap, std::span<const uint64_t> address_words,
                       std::span<const SavedIdentity> identities);

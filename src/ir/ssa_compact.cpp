@@ -3,6 +3,8 @@
 
 #include <bit>
 
+#include "ir/ssa_shelving.h"
+
 namespace juliet::ssa {
 namespace {
 
@@ -154,7 +156,7 @@ SimpleVector* compact(const Function& function) { return Packer(function).pack()
 
 CompactFunction::CompactFunction(Value compacted)
     : objects_(static_cast<SimpleVector*>(compacted)),
-      header_(reinterpret_cast<const Header*>(static_cast<String*>(objects_->at(0))->data())),
+      header_(reinterpret_cast<const Header*>(unshelved_blob(static_cast<SimpleVector*>(compacted))->data())),
       values_(reinterpret_cast<const PackedInstruction*>(header_ + 1)),
       ids_(reinterpret_cast<const uint32_t*>(values_ + header_->values)),
       blocks_(reinterpret_cast<const PackedBlock*>(ids_ + header_->ids)),

@@ -16,7 +16,7 @@ macroexpand(@__MODULE__, quote
         @eval x
         @static Sys.islinux() ? 1 : 2
         @printf("%d\n", x)
-        r"\w+", raw"text", v"1.2", big"1"
+        r"\w+", raw"text", v"1.2", big"1", `command $x`
     end
     @kwdef struct Settings{T}
         size::T = 1
@@ -36,3 +36,7 @@ end
 print_everywhere(Plain(1, "a"))
 print_everywhere(:(f(x) = x + 1))
 Core.eval(@__MODULE__, Meta.parse("1 + 2"))
+
+# What every start of the process does.
+Base.run_program(Base.read_options!(["--startup-file=no", "--color=auto", "-e", "1", "-E", "2", "argument"]))
+Base.read_options!(["program.jl"])

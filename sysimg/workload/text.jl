@@ -35,4 +35,4 @@ sprint(print, 1), sprint(show, "a"), printstyled("x\n"; color = :red), @show(1 +
 
 open(io -> println(io, "line ", 1), "/dev/null", "w")
 write("/dev/null", "text"), read("/dev/null", String), readlines("/dev/null"), collect(eachline("/dev/null"))
-readline(IOBuffer("a")), joinpath("a", "b"), basename("a/b"), dirname("a/b")
+readline(IOBuffer("a")), joinpath("a", "b"), basename("a/b"), dirname("a/b"), splitext("a.b"), isfile("/dev/null")

@@ -6,6 +6,9 @@
 
 namespace juliet::codegen {
 
+// Backtraces need no others, and an image is much smaller without them.
+void keep_only_call_locations(machine::Function& function);
+
 // Keeps the locations of `source` that the instructions of `function` have, and renumbers those.
 SimpleVector* make_source_table(const ssa::Function& source, machine::Function& function);
 

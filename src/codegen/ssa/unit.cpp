@@ -125,6 +125,7 @@ void Unit::add_instance(CodeInstance* code) {
     } else {
         const ssa::Function source = optimized_ir(code);
         machine::Function function = lower_function(*this, source, signature, code);
+        if (!policy_.runs_here) keep_only_call_locations(function);
         lowered.sources = make_source_table(source, function);
         lowered.specialized = add_function(std::move(function), symbol);
     }
