@@ -75,7 +75,7 @@ Value builtins::Invoke(TaskState* task, Values arguments) {
     Value wanted = method != nullptr ? method->signature : prefix_signature(arguments.first(1), arguments[1]);
     Value actual = make_tuple_type(dispatch_types(call)->values());
     if (!is_subtype(actual, wanted)) {
-        throw_type_error("invoke", "argument type error", method != nullptr ? wanted : arguments[1],
+        throw_type_error("invoke: argument type error", "", method != nullptr ? wanted : arguments[1],
                          make_tuple(arguments.subspan(2)));
     }
     if (method == nullptr) method = covering_method(wanted, task->world);

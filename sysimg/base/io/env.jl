@@ -67,6 +67,7 @@ function get_bool_env(name::String, default::Bool; throw::Bool = false)
     isempty(value) && return default
     value in ("t", "true", "y", "yes", "1") && return true
     value in ("f", "false", "n", "no", "0") && return false
-    throw && throw_argument_error("Value for environment variable `$name` could not be parsed as Boolean: ", repr(value))
+    throw &&
+        throw_argument_error("Value for environment variable `$name` could not be parsed as Boolean: ", repr(value))
     return nothing
 end

@@ -117,7 +117,8 @@ const MOST_PAUSES_AT_EXIT = 200
 
 # For the end of the process. It does without a lock that a task will not give up.
 function flush_all_streams()
-    while (s = @lock_nofail UNFLUSHED_STREAMS_LOCK isempty(UNFLUSHED_STREAMS) ? nothing : UNFLUSHED_STREAMS[end]) !== nothing
+    while (s = @lock_nofail UNFLUSHED_STREAMS_LOCK isempty(UNFLUSHED_STREAMS) ? nothing :
+           UNFLUSHED_STREAMS[end]) !== nothing
         pauses, is_held = 0, false
         while !(is_held = trylock(s.lock)) && (pauses += 1) <= MOST_PAUSES_AT_EXIT
             sleep(0.001)
@@ -202,6 +203,7 @@ peek(s::IOStream, ::Type{UInt8}) = eof(s) ? throw(EOFError()) : GC.@preserve s u
 
 # Looks ahead in the buffer, so that it works on pipes too.
 function peek(s::IOStream, ::Type{T}) where {T<:Union{MachineNumber,Char}}
+    T === Char && peek(s, UInt8) < 0x80 && return ascii_char(peek(s, UInt8))
     needed = T === Char ? announced_size(peek(s, UInt8)) : sizeof(T)
     while bytesavailable(s) < needed && fill_input(s)
     end

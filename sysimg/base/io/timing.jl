@@ -134,7 +134,8 @@ end
 # The parts of a loop or generator, without the assignments to its own variables.
 loop_parts(loop::Expr) = Any[Meta.isexpr(part, :(=)) ? part.args[2] : part for part in loop.args]
 
-is_plain_operand(operand) = !(operand isa Expr) && !(operand isa Symbol && Meta.isoperator(operand) && startswith(String(operand), '.'))
+is_plain_operand(operand) =
+    !(operand isa Expr) && !(operand isa Symbol && Meta.isoperator(operand) && startswith(String(operand), '.'))
 
 function measuring_expression(counter::Function, expression)
     if Meta.isexpr(expression, :call) && all(is_plain_operand, expression.args)

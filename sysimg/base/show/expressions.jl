@@ -92,7 +92,8 @@ function write_arguments(w::SourceWriter, opening::Char, arguments::Vector{Any},
     has_parameters = !isempty(arguments) && isexpr(arguments[1], :parameters)
     emit(w, opening)
     write_argument_list(w, has_parameters ? arguments[2:end] : arguments, indent, is_call)
-    has_parameters && (emit(w, isempty(arguments[1].args) ? ";" : "; "); write_argument_list(w, arguments[1].args, indent, true))
+    has_parameters &&
+        (emit(w, isempty(arguments[1].args) ? ";" : "; "); write_argument_list(w, arguments[1].args, indent, true))
     emit(w, closing)
     return true
 end

@@ -41,12 +41,13 @@ function showerror(io::IO, e::MethodError)
     chosen === nothing && length(covering) > 1 && return show_ambiguity(io, call, covering)
     candidates = f isa Type ? related_constructors(f) : methods_of(f)
     if f === convert && length(call.types) == 2 && isType(call.types[1])
-        print(io, "Cannot `convert` an object of type ", call.types[2], " to an object of type ",
-              call.types[1].parameters[1])
+        show_failed_conversion(io, call.types[2], call.types[1].parameters[1])
     elseif !(f isa Callable) && isempty(candidates)
         print(io, "objects of type ", typeof(f), " are not callable")
+    elseif f isa Type && isempty(candidates)
+        print(io, "no constructors have been defined for ", f)
     else
-        print(io, "no method matching ")
+        print(io, e.args isa Type ? "no method matching invoke " : "no method matching ")
         show_failed_call(io, call)
     end
     explain_failure(io, e, call, chosen)
@@ -54,6 +55,13 @@ function showerror(io::IO, e::MethodError)
     (f === getindex || f === setindex!) && !any(method -> fits_first_argument(method, call), candidates) ||
         show_candidates(io, call, candidates)
     return nothing
+end
+
+# Types that differ only in their parameters go on lines of their own, where they are easy to compare.
+function show_failed_conversion(io::IO, from, to)
+    @nospecialize
+    gap = from isa DataType && to isa DataType && from.name === to.name ? "\n  " : ""
+    print(io, "Cannot `convert` an object of type ", gap, from, " to an object of type ", gap, to)
 end
 
 # The constructors of `type`, and those of the same type with other parameters.
@@ -95,6 +103,12 @@ function explain_failure(io::IO, e::MethodError, call::FailedCall, chosen::Union
     f isa Number && print(io, "\nMaybe you forgot to use an operator such as *, ^, %, / etc. ?")
     f === (+) && !isempty(types) && all(T -> T <: AbstractString, types) &&
         print(io, "\nString concatenation is performed with *.")
+    if f === setindex! && !isempty(types) && isType(types[1])
+        T = types[1].parameters[1]
+        print(io,
+              "\nYou attempted to index the type $T, rather than an instance of the type. Make sure you create the ",
+              "type using its constructor: d = $T([...]) rather than d = $T")
+    end
     f === setindex! && !isempty(types) && types[1] <: Number &&
         print(io, "\nAre you trying to index into an array? For multi-dimensional arrays, separate the indices with ",
               "commas: a[1, 2] rather than a[1][2]")

@@ -12,7 +12,7 @@ methods_of(@nospecialize(f)) = methods_matching(Tuple{Typeof(f),Vararg{Any}})
 function show_callee(io::IO, type)
     @nospecialize
     body = unwrap_unionall(type)
-    if body isa DataType && body <: Function && body.name.singletonname !== body.name.name
+    if body isa DataType && is_global_function_type(body)
         print(io, body.name.singletonname)
     elseif isType(type) && !(type.parameters[1] isa TypeVar)
         called = type.parameters[1]

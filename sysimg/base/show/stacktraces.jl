@@ -116,7 +116,8 @@ is_keyword_body(inner::StackFrame, outer::StackFrame) = startswith(String(inner.
 # Whether `outer` only filled in optional arguments for `inner`: one definition made both methods.
 function supplies_defaults(outer::StackFrame, inner::StackFrame)
     a, b = frame_method(outer), frame_method(inner)
-    return a isa Method && b isa Method && a.name === b.name && a.file === b.file && a.line == b.line && a.nargs < b.nargs
+    return a isa Method && b isa Method && a.name === b.name && a.file === b.file && a.line == b.line &&
+        a.nargs < b.nargs
 end
 
 const MAX_CYCLE_LENGTH = 16
