@@ -111,6 +111,7 @@ for (name, text) in (
     :arrayset => "`arrayset(checked, array, value, indices...)` is an old name for `setindex!`.",
     :arraysize => "`arraysize(array[, dimension])` is an old name for `size`.",
     :pi => "`pi` is `π`.",
+    Symbol("@cmd") => "`@cmd` is what a command in backticks expands through.",
     Symbol("@doc") => "`@doc text definition` attaches a docstring; `@doc name` finds one.",
     Symbol("@int128_str") => "`int128\"...\"` is the `Int128` with that text.",
     Symbol("@uint128_str") => "`uint128\"...\"` is the `UInt128` with that text.",

@@ -1,6 +1,6 @@
 # Keeping old names working. Warnings about them are off, as they are by default in Julia.
 
-export @deprecate
+export @deprecate, __has_internal_change
 public depwarn
 
 "`depwarn(message, name; force = false)` reports the use of something deprecated, if `force` is set."
@@ -34,3 +34,6 @@ Core.arraysize(a::Array, dimension...) = size(a, dimension...)
 
 unsafe_indices(a) = axes(a)
 unsafe_length(r) = length(r)
+
+"`__has_internal_change(version, name)` says whether a change that Julia made to its internals in `version` applies."
+__has_internal_change(version::VersionNumber, name::Symbol) = VERSION >= version

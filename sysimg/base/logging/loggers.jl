@@ -6,8 +6,18 @@ struct LogLevel
 end
 LogLevel(level::LogLevel) = level
 
-const BelowMinLevel, AboveMaxLevel = LogLevel(-1000001), LogLevel(1000001)
-const Debug, Info, Warn, Error = LogLevel(-1000), LogLevel(0), LogLevel(1000), LogLevel(2000)
+"`BelowMinLevel` is below the level of every message."
+const BelowMinLevel = LogLevel(-1000001)
+"`Debug` is the level of `@debug`."
+const Debug = LogLevel(-1000)
+"`Info` is the level of `@info`."
+const Info = LogLevel(0)
+"`Warn` is the level of `@warn`."
+const Warn = LogLevel(1000)
+"`Error` is the level of `@error`."
+const Error = LogLevel(2000)
+"`AboveMaxLevel` is above the level of every message."
+const AboveMaxLevel = LogLevel(1000001)
 
 Base.isless(a::LogLevel, b::LogLevel) = a.level < b.level
 Base.:+(level::LogLevel, step::Integer) = LogLevel(level.level + step)
