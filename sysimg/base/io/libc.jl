@@ -62,7 +62,7 @@ export TmStruct, calloc, errno, flush_cstdio, free, gethostname, getpid, malloc,
 
 const EPERM, ENOENT, EINTR, EIO, EBADF, EAGAIN, ENOMEM, EACCES = map(Int32, (1, 2, 4, 5, 9, 11, 12, 13))
 const EEXIST, ENOTDIR, EISDIR, EINVAL, EMFILE, ENOSPC, ESPIPE, EPIPE = map(Int32, (17, 20, 21, 22, 24, 28, 29, 32))
-const EDOM, ERANGE = Int32(33), Int32(34)
+const EDOM, ERANGE, ECONNRESET = map(Int32, (33, 34, 104))
 
 "`Libc.errno([code])`: get or set this thread's C error number."
 errno() = unsafe_load(ccall(:__errno_location, Ptr{Cint}, ()))

@@ -56,6 +56,8 @@ system_write(descriptor::Cint, p::Ptr{UInt8}, count::Int) =
         event == POLLIN ? wait_readable(s.descriptor) : wait_writable(s.descriptor)
     elseif code == Libc.EPIPE
         throw(IOError("write: broken pipe (EPIPE)", -code))
+    elseif code == Libc.ECONNRESET
+        throw(IOError("$operation: connection reset by peer (ECONNRESET)", -code))
     elseif code != Libc.EINTR
         systemerror("$operation $(s.name)", code)
     end

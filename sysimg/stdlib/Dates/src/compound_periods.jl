@@ -1,58 +1,87 @@
-# Sums of periods of different units.
+# Sums of periods in different units.
 
-"`CompoundPeriod(periods...)` is a sum of periods, held from the longest unit to the shortest."
+export canonicalize
+
+const UNITS = (Year, Quarter, Month, Week, Day, Hour, Minute, Second, Millisecond, Microsecond, Nanosecond)
+
+"`Dates.CompoundPeriod(periods...)`: a sum of periods, with one for each unit that it uses, the coarsest first."
 struct CompoundPeriod <: AbstractTime
     periods::Vector{Period}
 
-    function CompoundPeriod(parts::Vector{<:Period})
-        totals = Period[P(sum(value(p) for p in parts if p isa P; init = 0)) for P in PERIOD_TYPES]
-        return new(filter!(!iszero, totals))
+    function CompoundPeriod(parts::AbstractVector{<:Period})
+        merged = Period[]
+        for U in UNITS
+            total = 0
+            for p in parts
+                p isa U && (total += value(p)::Int64)
+            end
+            total == 0 || push!(merged, U(total))
+        end
+        return new(merged)
     end
 end
 CompoundPeriod(parts::Period...) = CompoundPeriod(Period[parts...])
-convert(::Type{CompoundPeriod}, p::Period) = CompoundPeriod(p)
 
 const AnyPeriod = Union{Period,CompoundPeriod}
 
-"`Dates.periods(x)` lists the parts of a `CompoundPeriod`."
-periods(compound::CompoundPeriod) = compound.periods
+"`Dates.periods(compound)`: the parts of a `CompoundPeriod`."
+periods(c::CompoundPeriod) = c.periods
 periods(p::Period) = Period[p]
 
-+(a::AnyPeriod, b::AnyPeriod) = CompoundPeriod(Period[periods(a); periods(b)])
--(compound::CompoundPeriod) = CompoundPeriod(Period[-p for p in compound.periods])
--(a::AnyPeriod, b::AnyPeriod) = a + -b
+convert(::Type{CompoundPeriod}, p::Period) = CompoundPeriod(p)
+convert(::Type{P}, c::CompoundPeriod) where {P<:Period} =
+    isconcretetype(P) ? sum(p -> convert(P, p), c.periods; init = P(0))::P : throw(MethodError(convert, (P, c)))
+(::Type{P})(c::CompoundPeriod) where {P<:Period} = convert(P, c)
+
 zero(::Union{CompoundPeriod,Type{CompoundPeriod}}) = CompoundPeriod()
-iszero(compound::CompoundPeriod) = totals(compound) == (0, 0)
++(c::CompoundPeriod) = c
+-(c::CompoundPeriod) = CompoundPeriod(Period[-p for p in c.periods])
++(a::AnyPeriod, b::AnyPeriod) = CompoundPeriod(Period[periods(a); periods(b)])
+-(a::AnyPeriod, b::AnyPeriod) = a + -b
 
-# The months, and the nanoseconds.
-totals(x::AnyPeriod) = map(Family -> sum(exact_size(p) for p in periods(x) if p isa Family; init = Int128(0)), (OtherPeriod, FixedPeriod))
-
-==(a::CompoundPeriod, b::AnyPeriod) = totals(a) == totals(b)
-==(a::Period, b::CompoundPeriod) = b == a
-isless(a::CompoundPeriod, b::AnyPeriod) = tons(a) < tons(b)
-isless(a::Period, b::CompoundPeriod) = tons(a) < tons(b)
-
-function hash(compound::CompoundPeriod, h::UInt)
-    months, nanoseconds = totals(compound)
-    return iszero(months) ? hash(nanoseconds, h) : iszero(nanoseconds) ? hash(months, h + 1) : hash(months, hash(nanoseconds, h))
+for f in (:days, :seconds, :toms, :tons)
+    @eval $f(c::CompoundPeriod) = sum(p -> Float64($f(p)), c.periods; init = 0.0)
 end
 
-for f in (:tons, :toms, :days)
-    @eval $f(compound::CompoundPeriod) = sum(p -> float($f(p)), compound.periods; init = 0.0)
-end
-convert(::Type{P}, compound::CompoundPeriod) where {P<:Period} = sum(p -> convert(P, p), compound.periods; init = P(0))
-
-"`canonicalize(period)` rewrites a period with the longest units that fit, such as 90 minutes as 1 hour, 30 minutes."
-function canonicalize(x::AnyPeriod)
-    parts = Period[]
-    for (total, units) in zip(totals(x), ((Year, Month), PERIOD_TYPES[4:end]))
-        for P in units
-            count, total = divrem(total, unit_size(P))
-            push!(parts, P(count))
-        end
+# The exact length, as months and nanoseconds.
+function totals(x::AnyPeriod)
+    months = nanoseconds = Int128(0)
+    for p in periods(x)
+        p isa OtherPeriod ? (months += exact_size(p)::Int128) : (nanoseconds += exact_size(p)::Int128)
     end
-    return CompoundPeriod(parts)
+    return months, nanoseconds
 end
 
-string(compound::CompoundPeriod) = isempty(compound.periods) ? "empty period" : join(compound.periods, ", ")
-show(io::IO, compound::CompoundPeriod) = print(io, string(compound))
+function mean_nanoseconds(x::AnyPeriod)
+    months, nanoseconds = totals(x)
+    return months * NANOSECONDS_PER_MEAN_MONTH + nanoseconds
+end
+
+for (A, B) in ((CompoundPeriod, CompoundPeriod), (CompoundPeriod, Period), (Period, CompoundPeriod))
+    @eval ==(a::$A, b::$B) = totals(a) == totals(b)
+    @eval isless(a::$A, b::$B) = mean_nanoseconds(a) < mean_nanoseconds(b)
+end
+
+function hash(c::CompoundPeriod, h::UInt)
+    months, nanoseconds = totals(c)
+    months == 0 && return hash(nanoseconds, h + FIXED_HASH_SEED)
+    return hash(months, (nanoseconds == 0 ? h : hash(nanoseconds, h)) + CALENDAR_HASH_SEED)
+end
+
+function split_into!(parts::Vector{Period}, total::Int128, units::Tuple)
+    for U in units
+        count, total = divrem(total, Int128(unit_size(U)))
+        push!(parts, U(count))
+    end
+    return parts
+end
+
+"`canonicalize(period)`: the same length of time as a `CompoundPeriod` in the largest units that fit."
+function canonicalize(x::AnyPeriod)
+    months, nanoseconds = totals(x)
+    has_quarters = any(p -> p isa Quarter, periods(x))
+    parts = split_into!(Period[], months, has_quarters ? (Year, Quarter, Month) : (Year, Month))
+    return CompoundPeriod(split_into!(parts, nanoseconds, UNITS[4:end]))
+end
+
+show(io::IO, c::CompoundPeriod) = isempty(c.periods) ? print(io, "empty period") : join(io, c.periods, ", ")

@@ -1,107 +1,157 @@
-# Periods: whole numbers of one unit of time. Weeks and shorter units have fixed lengths; months and longer ones do not.
+# Periods: whole numbers of one unit of time.
+
+export Period, DatePeriod, TimePeriod
 
 abstract type AbstractTime end
+Base.Broadcast.broadcastable(x::AbstractTime) = Ref(x)
+Base.OrderStyle(::Type{<:AbstractTime}) = Base.Ordered()
+Base.ArithmeticStyle(::Type{<:AbstractTime}) = Base.ArithmeticWraps()
+isfinite(::Union{T,Type{T}}) where {T<:AbstractTime} = true
 
-"`Period` is the supertype of `Year`, `Day`, `Second` and the other lengths of time."
+"`Period` is the supertype of lengths of time that are counted in one unit."
 abstract type Period <: AbstractTime end
-"`DatePeriod` is the supertype of the periods from `Year` to `Day`."
+"`DatePeriod` is the supertype of `Year`, `Quarter`, `Month`, `Week` and `Day`."
 abstract type DatePeriod <: Period end
 "`TimePeriod` is the supertype of the periods from `Hour` to `Nanosecond`."
 abstract type TimePeriod <: Period end
 
-# `unit_size` is in months for the first three, and in nanoseconds for the others.
-for (P, size) in (:Year => 12, :Quarter => 3, :Month => 1, :Week => 604800 * 10^9, :Day => 86400 * 10^9, :Hour => 3600 * 10^9,
-                  :Minute => 60 * 10^9, :Second => 10^9, :Millisecond => 10^6, :Microsecond => 10^3, :Nanosecond => 1)
+for (name, unit) in (:Year => "year", :Quarter => "quarter", :Month => "month", :Week => "week", :Day => "day",
+                     :Hour => "hour", :Minute => "minute", :Second => "second", :Millisecond => "millisecond",
+                     :Microsecond => "microsecond", :Nanosecond => "nanosecond")
+    parent = name in (:Year, :Quarter, :Month, :Week, :Day) ? DatePeriod : TimePeriod
     @eval begin
-        struct $P <: $(P in (:Year, :Quarter, :Month, :Week, :Day) ? DatePeriod : TimePeriod)
+        export $name
+        @doc $("`$name(n)`: a period of `n` $(unit)s. Given a date or a time, its $unit as a period.")
+        struct $name <: $parent
             value::Int64
-            $P(n::Number) = new(n)
+            $name(count::Number) = new(count)
         end
-        unit_size(::Type{$P}) = $size
-        unit_name(::Type{$P}) = $(lowercase(String(P)))
+        $name(text::AbstractString) = $name(parse(Int64, text))
+        unit_name(::$name) = $unit
     end
-    Docs.record!(Dates, P, "`$P(n)` is a period of `n` $(lowercase(String(P)))s; `$P(t)` is that part of a date or time.")
 end
 
-const OtherPeriod = Union{Year,Quarter,Month}
+# A fixed period is always equally long. The others depend on the calendar, and convert only among themselves.
 const FixedPeriod = Union{Week,Day,Hour,Minute,Second,Millisecond,Microsecond,Nanosecond}
-const PERIOD_TYPES = (Year, Quarter, Month, Week, Day, Hour, Minute, Second, Millisecond, Microsecond, Nanosecond)
+const OtherPeriod = Union{Year,Quarter,Month}
 
-(::Type{P})(text::AbstractString) where {P<:Period} = P(parse(Int64, text))
-(::Type{P})(p::Period) where {P<:Period} = convert(P, p)
+const NANOSECONDS_PER_DAY = 86_400_000_000_000
+const MILLISECONDS_PER_DAY = 86_400_000
+const NANOSECONDS_PER_MEAN_MONTH = 2_629_746_000_000_000
 
-"`Dates.value(x)` is the number of units in a period, or since the start of the calendar for a date or time."
+# The length of a unit in the finest one of its kind: months or nanoseconds.
+unit_size(::Type{Year}) = 12
+unit_size(::Type{Quarter}) = 3
+unit_size(::Type{Month}) = 1
+unit_size(::Type{Week}) = 7 * NANOSECONDS_PER_DAY
+unit_size(::Type{Day}) = NANOSECONDS_PER_DAY
+unit_size(::Type{Hour}) = 3_600_000_000_000
+unit_size(::Type{Minute}) = 60_000_000_000
+unit_size(::Type{Second}) = 1_000_000_000
+unit_size(::Type{Millisecond}) = 1_000_000
+unit_size(::Type{Microsecond}) = 1_000
+unit_size(::Type{Nanosecond}) = 1
+
+"`Dates.value(x)`: the number of units in a period, or the days, milliseconds or nanoseconds behind a date or time."
 value(p::Period) = p.value
 
-Base.Broadcast.broadcastable(x::AbstractTime) = Ref(x)
-string(p::Period) = string(value(p), ' ', unit_name(typeof(p)), abs(value(p)) == 1 ? "" : "s")
-print(io::IO, p::Period) = print(io, string(p))
+exact_size(p::Period) = Int128(value(p)) * unit_size(typeof(p))
+
+"`Dates.default(P)`: the value that a constructor gives to a part of type `P` that was left out."
+default(::Union{P,Type{P}}) where {P<:DatePeriod} = P(1)
+default(::Union{P,Type{P}}) where {P<:TimePeriod} = P(0)
+
+print(io::IO, p::Period) = print(io, value(p), ' ', unit_name(p), abs(value(p)) == 1 ? "" : "s")
 show(io::IO, ::MIME"text/plain", p::Period) = print(io, p)
 show(io::IO, p::Period) = print(io, typeof(p), '(', value(p), ')')
 Base.typeinfo_implicit(::Type{P}) where {P<:Period} = isconcretetype(P)
 
 zero(::Union{P,Type{P}}) where {P<:Period} = P(0)
 one(::Union{P,Type{P}}) where {P<:Period} = 1
-typemin(::Type{P}) where {P<:Period} = P(typemin(Int64))
-typemax(::Type{P}) where {P<:Period} = P(typemax(Int64))
-isfinite(::Union{P,Type{P}}) where {P<:Period} = true
-iszero(p::Period) = iszero(value(p))
+typemin(::Union{P,Type{P}}) where {P<:Period} = P(typemin(Int64))
+typemax(::Union{P,Type{P}}) where {P<:Period} = P(typemax(Int64))
+iszero(p::Period) = value(p) == 0
 sign(p::Period) = sign(value(p))
 signbit(p::Period) = signbit(value(p))
 abs(p::P) where {P<:Period} = P(abs(value(p)))
--(p::P) where {P<:Period} = P(-value(p))
-+(p::AbstractTime) = p
 
-for Family in (OtherPeriod, FixedPeriod)
+(::Type{P})(p::Period) where {P<:Period} = convert(P, p)::P
+
+function rescale(::Type{P}, p::Q) where {P,Q}
+    if unit_size(Q) >= unit_size(P)
+        count, overflowed = Base.Checked.mul_with_overflow(value(p), unit_size(Q) ÷ unit_size(P))
+        overflowed || return P(count)
+    else
+        count, rest = divrem(value(p), unit_size(P) ÷ unit_size(Q))
+        rest == 0 && return P(count)
+    end
+    throw(InexactError(:convert, P, p))
+end
+
+for Kind in (FixedPeriod, OtherPeriod)
     @eval begin
-        function convert(::Type{P}, p::Q) where {P<:$Family,Q<:$Family}
-            p isa P && return p
-            unit_size(Q) >= unit_size(P) || return P(exact_quotient(value(p), unit_size(P) ÷ unit_size(Q)))
-            return P(Int64(widemul(value(p), unit_size(Q) ÷ unit_size(P))))
-        end
-        promote_rule(::Type{P}, ::Type{Q}) where {P<:$Family,Q<:$Family} =
-            isconcretetype(P) && isconcretetype(Q) ? (unit_size(P) < unit_size(Q) ? P : Q) : Union{}
-        ==(p::$Family, q::$Family) = exact_size(p) == exact_size(q)
-        isless(p::$Family, q::$Family) = exact_size(p) < exact_size(q)
+        convert(::Type{P}, p::$Kind) where {P<:$Kind} = p isa P ? p : rescale(P, p)
+        promote_rule(::Type{P}, ::Type{Q}) where {P<:$Kind,Q<:$Kind} =
+            !(isconcretetype(P) && isconcretetype(Q)) ? Union{} : unit_size(P) < unit_size(Q) ? P : Q
+        ==(a::$Kind, b::$Kind) = typeof(a) === typeof(b) ? a === b : exact_size(a) == exact_size(b)
+        isless(a::$Kind, b::$Kind) = typeof(a) === typeof(b) ? value(a) < value(b) : exact_size(a) < exact_size(b)
     end
 end
 
-exact_quotient(n::Integer, d::Integer) = n % d == 0 ? n ÷ d : throw(InexactError(:divexact, Int, n / d))
-exact_size(p::Period) = widemul(value(p), unit_size(typeof(p)))
+const FIXED_HASH_SEED, CALENDAR_HASH_SEED = 0x5c1d8e0f3a7b9246, 0x91e3b6a7402dc58f
 
-==(p::Period, q::Period) = iszero(p) && iszero(q)
-hash(p::Period, h::UInt) = hash(exact_size(p), h + (p isa OtherPeriod && !iszero(p)))
+==(a::FixedPeriod, b::OtherPeriod) = iszero(a) && iszero(b)
+==(a::OtherPeriod, b::FixedPeriod) = b == a
+hash(p::FixedPeriod, h::UInt) = hash(exact_size(p), h + FIXED_HASH_SEED)
+hash(p::OtherPeriod, h::UInt) = iszero(p) ? hash(Day(0), h) : hash(exact_size(p), h + CALENDAR_HASH_SEED)
 
-for op in (:+, :-, :rem, :mod, :gcd, :lcm)
-    @eval $op(p::P, q::P) where {P<:Period} = P($op(value(p), value(q)))
++(p::Period) = p
+-(p::P) where {P<:Period} = P(-value(p))
+for f in (:+, :-, :rem, :mod, :gcd, :lcm)
+    @eval $f(a::P, b::P) where {P<:Period} = P($f(value(a), value(b)))
 end
-for op in (:rem, :mod, :gcd, :lcm, :/)
-    @eval $op(p::Period, q::Period) = $op(promote(p, q)...)
-end
-/(p::P, q::P) where {P<:Period} = value(p) / value(q)
-/(p::P, x::Real) where {P<:Period} = P(value(p) / x)
 *(p::P, x::Real) where {P<:Period} = P(value(p) * x)
 *(x::Real, p::Period) = p * x
-*(a::AbstractArray, p::Period) = a .* p
-*(p::Period, a::AbstractArray) = p .* a
+*(A::AbstractArray, p::Period) = A .* p
+*(p::Period, A::AbstractArray) = p .* A
+/(A::AbstractArray, p::Period) = A ./ p
+/(p::P, x::Real) where {P<:Period} = P(value(p) / x)
 div(p::P, x::Real, mode::RoundingMode) where {P<:Period} = P(div(value(p), Int64(x), mode))
-div(p::Period, q::Period, mode::RoundingMode) = div(map(value, promote(p, q))..., mode)
 
-function gcdx(p::P, q::P) where {P<:Period}
-    divisor, u, v = gcdx(value(p), value(q))
-    return (P(divisor), u, v)
+# The counts of two periods in the finer of their units.
+common_counts(a::Period, b::Period) = map(value, promote(a, b))
+
+/(a::Period, b::Period) = /(common_counts(a, b)...)
+div(a::Period, b::Period, mode::RoundingMode) = div(common_counts(a, b)..., mode)
+for f in (:rem, :mod, :gcd, :lcm)
+    @eval $f(a::Period, b::Period) = $f(promote(a, b)...)
 end
 
-# Lengths in common units. A month counts as a twelfth of the mean Gregorian year.
-tons(p::FixedPeriod) = value(p) * unit_size(typeof(p))
-tons(p::OtherPeriod) = 86400e9 * days(p)
-toms(p::FixedPeriod) = p isa Union{Microsecond,Nanosecond} ? div(tons(p), 10^6, RoundNearest) : value(convert(Millisecond, p))
-toms(p::OtherPeriod) = 86400000.0 * days(p)
-days(p::FixedPeriod) = Int64(exact_size(p) ÷ unit_size(Day))
-days(p::OtherPeriod) = 365.2425 * (Int64(exact_size(p)) / 12)
-seconds(p::Period) = toms(p) / 1000
-
-function floor(p::FixedPeriod, precision::P) where {P<:FixedPeriod}
-    value(precision) >= 1 || throw(DomainError(precision))
-    return P(Int64(fld(exact_size(p), exact_size(precision))) * value(precision))
+function gcdx(a::P, b::P) where {P<:Period}
+    divisor, x, y = gcdx(value(a), value(b))
+    return (P(divisor), x, y)
 end
+
+# The length of `p` in the unit `U`. A coarse unit counts whole ones, and a month has its mean length.
+count_in(::Type{U}, p::P) where {U,P<:FixedPeriod} =
+    unit_size(P) >= unit_size(U) ? value(p) * (unit_size(P) ÷ unit_size(U)) : value(p) ÷ (unit_size(U) ÷ unit_size(P))
+count_in(::Type{U}, p::P) where {U,P<:OtherPeriod} = value(p) * (unit_size(P) * NANOSECONDS_PER_MEAN_MONTH / unit_size(U))
+
+"`Dates.days(period)`: the length of a period in days."
+days(p::Period) = count_in(Day, p)
+"`Dates.seconds(period)`: the length of a period in seconds."
+seconds(p::Period) = count_in(Second, p)
+seconds(p::Union{Millisecond,Microsecond,Nanosecond}) = value(p) / (unit_size(Second) ÷ unit_size(typeof(p)))
+"`Dates.toms(period)`: the length of a period in milliseconds."
+toms(p::Period) = count_in(Millisecond, p)
+toms(p::Union{Microsecond,Nanosecond}) = div(value(p), unit_size(Millisecond) ÷ unit_size(typeof(p)), RoundNearest)
+"`Dates.tons(period)`: the length of a period in nanoseconds."
+tons(p::Period) = count_in(Nanosecond, p)
+
+Base.sleep(p::Period) = sleep(seconds(p))
+Base.Timer(delay::Period; interval::Period = Second(0), options...) =
+    Timer(seconds(delay); interval = seconds(interval), options...)
+Base.Timer(callback::Function, delay::Period; interval::Period = Second(0), options...) =
+    Timer(callback, seconds(delay); interval = seconds(interval), options...)
+Base.timedwait(test, timeout::Period; pollint::Period = Millisecond(100)) =
+    timedwait(test, seconds(timeout); pollint = seconds(pollint))

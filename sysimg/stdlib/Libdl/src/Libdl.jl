@@ -29,11 +29,15 @@ last_error() = (text = ccall(:dlerror, Ptr{UInt8}, ()); text == C_NULL ? "" : un
 
 "`dlopen([f,] name[, flags]; throw_error = true)` opens a shared library. With `f` it calls `f(handle)` and closes it."
 function dlopen(name::Union{AbstractString,Symbol}, flags::Integer = RTLD_LAZY; throw_error::Bool = true)
+    reason = ""
     for folder in [DL_LOAD_PATH; ""], suffix in ("", "." * dlext)
         handle = ccall(:dlopen, Ptr{Cvoid}, (Cstring, Cint), joinpath(folder, string(name, suffix)), system_flags(flags))
         handle == C_NULL || return handle
+        # A file that exists and cannot be loaded says more than one that is missing.
+        failure = last_error()
+        (isempty(reason) || occursin("$name: cannot open", reason) || occursin("$name.$dlext: cannot open", reason)) && (reason = failure)
     end
-    return throw_error ? error("could not load library \"", name, "\"\n", last_error()) : nothing
+    return throw_error ? error("could not load library \"", name, "\"\n", reason) : nothing
 end
 
 function dlopen(f::Function, arguments...; options...)
@@ -94,5 +98,7 @@ function find_library(names, folders = String[])
     return ""
 end
 find_library(name::Union{AbstractString,Symbol}, folders = String[]) = find_library([name], folders)
+
+include("lazy.jl")
 
 end

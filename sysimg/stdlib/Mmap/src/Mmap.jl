@@ -40,13 +40,13 @@ end
 `mmap([file,] [ArrayType, dims, offset]; grow = true, shared = true)` is an array whose memory is a part of a file, given
 by its path or a stream; by default the bytes from the stream's position on. Without a file the memory is zeroed.
 """
-function mmap(io::IO, ::Type{Array{T,N}} = Vector{UInt8}, dims::NTuple{N,Integer} = ((filesize(io) - position(io)) ÷ sizeof(T),),
-              offset::Integer = position(io); grow::Bool = true, shared::Bool = true) where {T,N}
-    isbitstype(T) || throw(ArgumentError("unable to mmap $T; must satisfy isbitstype(T) == true"))
+function mmap(io::IO, ::Type{Array{T,N}}, dims::NTuple{N,Integer}, offset::Integer = position(io); grow::Bool = true,
+              shared::Bool = true) where {T,N}
+    require_bits(T)
     all(>=(0), dims) || throw(ArgumentError("requested size must be ≥ 0, got $dims"))
     offset >= 0 || throw(ArgumentError("requested offset must be ≥ 0, got $offset"))
     count = foldl(Base.checked_mul, map(Int, dims); init = 1)
-    bytes = Base.checked_mul(count, sizeof(T))
+    bytes = Base.checked_mul(count, Base.aligned_sizeof(T))
     descriptor, writable = prepare(io, Int(offset) + bytes, grow)
     bytes == 0 && return Array{T}(undef, dims)
     lead = Int(offset % PAGESIZE)
@@ -58,6 +58,13 @@ function mmap(io::IO, ::Type{Array{T,N}} = Vector{UInt8}, dims::NTuple{N,Integer
     owner = finalizer(m -> ccall(:munmap, Cint, (Ptr{Cvoid}, Int), m.start, m.size), Mapping(start, lead + bytes))
     memory = ccall(:juliet_wrap_memory, Any, (Any, Ptr{Cvoid}, Int, Any, Bool), Memory{T}, start + lead, count, owner, false)::Memory{T}
     return Base.wrap(Array, memory, map(Int, dims))
+end
+
+require_bits(T::Type) = isbitstype(T) || throw(ArgumentError("unable to mmap $T; must satisfy isbitstype(T) == true"))
+
+function mmap(io::IO, A::Type{<:Vector} = Vector{UInt8}; options...)
+    require_bits(eltype(A))
+    return mmap(io, A, ((filesize(io) - position(io)) ÷ Base.aligned_sizeof(eltype(A)),); options...)
 end
 
 function mmap(io::IO, ::Type{<:BitArray}, dims::NTuple{N,Integer}, offset::Integer = position(io); options...) where {N}

@@ -68,7 +68,14 @@ function serialize(io::IO, @nospecialize(x))
     serialize(Serializer(io), x)
     return nothing
 end
-serialize(path::AbstractString, @nospecialize(x)) = open(io -> serialize(io, x), path, "w")
+
+# The file is opened only when the value has proved serializable, so that a failure leaves the old contents.
+function serialize(path::AbstractString, @nospecialize(x))
+    buffer = IOBuffer()
+    serialize(buffer, x)
+    write(path, take!(buffer))
+    return nothing
+end
 
 function serialize(s::AbstractSerializer, @nospecialize(x))
     x isa Union{Task,Method,Core.MethodInstance,Core.CodeInstance} && error("cannot serialize a ", typeof(x))
@@ -80,6 +87,8 @@ function serialize(s::AbstractSerializer, @nospecialize(x))
     return nothing
 end
 
+field_names(name::TypeName) = isdefined(name, :names) ? Tuple(name.names) : ()
+
 serialize_all(s::AbstractSerializer, items) = (write_count(s, length(items)); foreach(item -> serialize(s, item), items))
 serialize_parts(s::AbstractSerializer, tag::Tag, parts...) = (write(s.io, tag); foreach(part -> serialize(s, part), parts))
 
@@ -88,8 +97,10 @@ serialize(s::AbstractSerializer, text::String) = (write(s.io, STRING); write_tex
 serialize(s::AbstractSerializer, name::Symbol) = serialize_cycle(s, name) || (write(s.io, SYMBOL); write_text(s, String(name)))
 serialize(s::AbstractSerializer, t::Tuple) = (write(s.io, TUPLE); serialize_all(s, t))
 serialize(s::AbstractSerializer, v::SimpleVector) = (write(s.io, SVEC); serialize_all(s, v))
-serialize(s::AbstractSerializer, mod::Module) = serialize_parts(s, MODULE, Base.PkgId(mod).uuid === nothing ? nothing : Base.PkgId(mod).uuid.value, fullname(mod))
-serialize(s::AbstractSerializer, name::TypeName) = serialize_cycle(s, name) || serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname)
+serialize(s::AbstractSerializer, mod::Module) =
+    serialize_parts(s, MODULE, string(something(Base.PkgId(mod).uuid, "")), fullname(mod))
+serialize(s::AbstractSerializer, name::TypeName) =
+    serialize_cycle(s, name) || serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname, field_names(name))
 serialize(s::AbstractSerializer, variable::TypeVar) = serialize_cycle(s, variable) || serialize_parts(s, TYPEVAR, variable.name, variable.lb, variable.ub)
 serialize(s::AbstractSerializer, v::TypeofVararg) = serialize_parts(s, VARARG, Tuple(getfield(v, i) for i in 1:2 if isdefined(v, i)))
 
@@ -100,7 +111,9 @@ function serialize(s::AbstractSerializer, @nospecialize(type::Type))
     return serialize_cycle(s, type) || serialize_parts(s, DATATYPE, type.name, type.parameters)
 end
 
+# Whether an array of `T` is written as its bytes.
 is_plain(::Type{T}) where {T} = isprimitivetype(T) && !(T <: Ptr)
+is_plain(::Type{Complex{T}}) where {T} = is_plain(T)
 
 function serialize(s::AbstractSerializer, a::Union{Array,Memory})
     serialize_cycle_header(s, a) && return nothing
@@ -113,6 +126,7 @@ end
 
 serialize(s::AbstractSerializer, d::Union{Dict,IdDict}) =
     serialize_cycle_header(s, d) || (write_count(s, length(d)); foreach(entry -> foreach(x -> serialize(s, x), entry), d))
+serialize(s::AbstractSerializer, set::IdSet) = serialize_cycle_header(s, set) || serialize_all(s, set)
 serialize(s::AbstractSerializer, n::BigInt) = (serialize_type(s, BigInt); serialize(s, string(n; base = 62)))
 serialize(s::AbstractSerializer, x::BigFloat) = (serialize_type(s, BigFloat); serialize(s, (string(x), precision(x))))
 serialize(s::AbstractSerializer, r::Regex) = (serialize_type(s, Regex); serialize(s, (r.pattern, r.compile_options, r.match_options)))
@@ -142,10 +156,13 @@ function deserialize_cycle(s::AbstractSerializer, @nospecialize(x))
     return x
 end
 
-deserialize_all(s::AbstractSerializer) = Any[deserialize(s) for _ in 1:read_count(s)]
+# It grows item by item, so that a damaged count ends in an `EOFError` and not in a vast allocation.
+deserialize_all(s::AbstractSerializer) = foldl((items, _) -> push!(items, deserialize(s)), 1:read_count(s); init = Any[])
 
 function deserialize(s::AbstractSerializer)
-    tag = read(s.io, Tag)
+    byte = read(s.io, UInt8)
+    byte <= UInt8(typemax(Tag)) || error("the serialized data is damaged: it has the unknown tag ", repr(byte))
+    tag = Tag(byte)
     tag == UNDEFINED && return Absent()
     tag == REFERENCE && return s.objects[read_count(s)]
     tag == INT && return read(s.io, Int)
@@ -156,7 +173,7 @@ function deserialize(s::AbstractSerializer)
     tag == TUPLE && return (deserialize_all(s)...,)
     tag == SVEC && return Core.svec(deserialize_all(s)...)
     tag == MODULE && return find_module(deserialize(s), deserialize(s))
-    tag == TYPENAME && return numbered(() -> find_type_name(deserialize(s), deserialize(s), deserialize(s)), s)
+    tag == TYPENAME && return numbered(() -> find_type_name(deserialize(s), deserialize(s), deserialize(s), deserialize(s)), s)
     tag == DATATYPE && return numbered(() -> instantiate(deserialize(s), deserialize(s)), s)
     tag == TYPEVAR && return numbered(() -> TypeVar(deserialize(s), deserialize(s), deserialize(s)), s)
     tag == UNION && return Union{deserialize(s),deserialize(s)}
@@ -164,15 +181,19 @@ function deserialize(s::AbstractSerializer)
     return tag == BOTTOM ? Union{} : (parameters = deserialize(s); isempty(parameters) ? Vararg : Vararg{parameters...})
 end
 
-function find_module(uuid::Union{UInt128,Nothing}, path::Tuple)
-    root = uuid === nothing ? Base.require(Main, path[1]) : Base.require(Base.PkgId(Base.UUID(uuid), String(path[1])))
+function find_module(uuid::String, path::Tuple)
+    root = isempty(uuid) ? Base.require(Main, path[1]) : Base.require(Base.PkgId(Base.UUID(uuid), String(path[1])))
     return foldl((mod, name) -> invokelatest(getglobal, mod, name), Base.tail(path); init = root)::Module
 end
 
 # The type of a named function is found through the function.
-function find_type_name(mod::Module, name::Symbol, function_name::Symbol)
-    invokelatest(isdefinedglobal, mod, name) && return Base.typename(invokelatest(getglobal, mod, name))
-    return typeof(invokelatest(getglobal, mod, function_name)).name
+function find_type_name(mod::Module, name::Symbol, function_name::Symbol, fields::Tuple)
+    is_type = invokelatest(isdefinedglobal, mod, name)
+    value = invokelatest(getglobal, mod, is_type ? name : function_name)
+    found = is_type ? Base.typename(value) : typeof(value).name
+    field_names(found) == fields ||
+        error("`", mod, '.', name, "` had the fields ", fields, " when it was serialized, and now has ", field_names(found))
+    return found
 end
 
 instantiate(name::TypeName, parameters::SimpleVector) =
@@ -212,6 +233,7 @@ function deserialize(s::AbstractSerializer, ::Type{D}) where {D<:Union{Dict,IdDi
     return d
 end
 
+deserialize(s::AbstractSerializer, ::Type{S}) where {S<:IdSet} = union!(deserialize_cycle(s, S()), deserialize_all(s))
 deserialize(s::AbstractSerializer, ::Type{BigInt}) = parse(BigInt, deserialize(s); base = 62)
 deserialize(s::AbstractSerializer, ::Type{BigFloat}) = BigFloat(deserialize(s)...)
 deserialize(s::AbstractSerializer, ::Type{Regex}) = Regex(deserialize(s)...)
