@@ -37,6 +37,9 @@ enum ResultFlag : uint32_t {
     kReturnsFresh = 64,     // makes a mutable object that only its result refers to
 };
 
+// The upper bits say which arguments the optimised code uses. The last stands for all further ones.
+constexpr uint32_t used_argument_flag(size_t argument) { return uint32_t{1} << (argument < 15 ? 16 + argument : 31); }
+
 inline bool has_flag(const CodeInstance* code, ResultFlag flag) { return (code->flags & flag) != 0; }
 inline Lattice result_of(const CodeInstance* code) { return Lattice::decode(code->return_detail); }
 inline WorldRange worlds_of(const CodeInstance* code) { return {code->min_world, code->max_world}; }

@@ -105,7 +105,17 @@ bool is_imprecise(Lattice result) {
            (!is_concrete(result.type()) || is_kind(result.type()));
 }
 
-bool constants_would_help(const CodeInstance* general, const CodeInfo* code, ArgumentDetail detail) {
+// Whether something is known of every argument that the general code looks at, so that its result may be constant.
+bool knows_used_arguments(const CodeInstance* general, const CodeInfo* code, Lattices arguments) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+        const bool is_used = (general->flags & used_argument_flag(std::min<size_t>(i, code->argument_count - 1))) != 0;
+        if (is_used && arguments[i].constant() == nullptr && !arguments[i].is_partial()) return false;
+    }
+    return true;
+}
+
+bool constants_would_help(const CodeInstance* general, const CodeInfo* code, Lattices arguments,
+                          ArgumentDetail detail) {
     if (has_flag(general, kConstantResult) || code->has(kNoInlineHint)) return false;
     if (has_flag(general, kRecursive) && detail.most != Detail::Structure) return false;
     const Lattice result = result_of(general);
@@ -115,7 +125,8 @@ bool constants_would_help(const CodeInstance* general, const CodeInfo* code, Arg
     }
     if (detail.most == Detail::Structure || is_imprecise(result) || has_flag(general, kHasDynamicParts)) return true;
     auto* type = static_cast<DataType*>(result.type());
-    return detail.all_constant && result.constant() == nullptr && type->has(kIsBits) && !code->has(kHasLoops);
+    return result.constant() == nullptr && type->has(kIsBits) && !code->has(kHasLoops) &&
+           knows_used_arguments(general, code, arguments);
 }
 
 // What the callee's slots start as: the actual arguments where they say more than the signature. False if none does.
@@ -309,7 +320,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
 
     if (detail.most != Detail::None && inferred == instance) {
         CodeInfo* code = source_of(instance);
-        const bool helps = general.is_finished ? constants_would_help(general.code, code, detail)
+        const bool helps = general.is_finished ? constants_would_help(general.code, code, site.arguments, detail)
                                                : detail.most == Detail::Structure && !code->has(kHasLoops);
         if (helps && take(propagate(code))) {
             if (!is_within(found.result, general.result) && general.is_finished) found.result = general.result;

@@ -66,6 +66,7 @@ uint32_t builtin_cost(const Function& function, ValueId id) {
 
 struct Summary {
     uint32_t cost = 0;
+    uint32_t used_arguments = 0;
     bool has_dynamic_parts = false;
     bool has_handlers = false;
 };
@@ -82,6 +83,9 @@ Summary summarize(const Function& function) {
         for (const BlockId successor : block.successors) summary.cost += successor <= b ? kLoopCost : 0;
         for (const ValueId id : block.instructions) {
             const Instruction& instruction = function[id];
+            for (const ValueId operand : function.operands(id)) {
+                if (operand < function.argument_count) summary.used_arguments |= used_argument_flag(operand);
+            }
             if (instruction.op == Op::Builtin) summary.cost += builtin_cost(function, id);
             if (instruction.op == Op::Call || instruction.op == Op::Invoke) summary.cost += kCallCost;
             if (instruction.op == Op::Branch || instruction.op == Op::SetField) summary.cost += 1;
@@ -173,6 +177,7 @@ void OptimizingInterpreter::finish(Frame& frame) {
         transform_optimized(code, function);
         const Summary summary = summarize(function);
         code->inlining_cost = summary.cost;
+        code->flags |= summary.used_arguments;
         if (summary.has_dynamic_parts) code->flags |= kHasDynamicParts;
         uint32_t limit = parameters().inline_cost;
         limit *= has_hint ? kHintFactor : gains_much_from_inlining(code->return_type) ? 3 : 1;
