@@ -30,7 +30,7 @@ constexpr const char* kRemoveRedundancy = "gvn,memcpyopt,sccp,constraint-elimina
                                           ",jump-threading,correlated-propagation,dse,adce,simplifycfg";
 
 constexpr const char* kVectorizeLoops =
-    "loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars,loop-deletion),loop-vectorize,loop-load-"
+    "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars,loop-deletion),loop-vectorize,loop-load-"
     "elim," JULIET_COMBINE ",simplifycfg,loop-unroll<O2>,loop-mssa(licm<allowspeculation>)";
 
 constexpr const char* kFinish =
