@@ -30,7 +30,7 @@ void enlarge_stack() {
 }
 
 int run_client(const Options& options) {
-    threading::handle_interrupts();
+    threading::watch_over_process();
     gc::Vector<Value> arguments;
     for (const char* word : options.remaining) arguments.push_back(make_string(word));
     try {

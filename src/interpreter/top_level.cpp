@@ -1,5 +1,8 @@
 #include "interpreter/top_level.h"
 
+#include <unordered_map>
+#include <utility>
+
 #include <utility>
 
 #include "runtime/errors.h"
@@ -10,8 +13,16 @@
 namespace juliet {
 namespace {
 
-// The finished modules whose `__init__` waits for the outermost `module` that this thread is evaluating.
-thread_local gc::Vector<Module*>* pending_initializers = nullptr;
+// Sets the list of finished modules whose `__init__` waits for the outermost `module` that this task is evaluating,
+// and gives the earlier one. Either may be null.
+gc::Vector<Module*>* exchange_pending_initializers(gc::Vector<Module*>* modules) {
+    static std::mutex mutex;
+    static auto& lists = *new std::unordered_map<const TaskState*, gc::Vector<Module*>*>;
+    const std::lock_guard guard(mutex);
+    gc::Vector<Module*>* earlier = std::exchange(lists[current_task()], modules);
+    if (modules == nullptr) lists.erase(current_task());
+    return earlier;
+}
 
 // Returns whether the module has one.
 bool run_initializer(Module* module) {
@@ -27,28 +38,26 @@ class InitializerQueue {
 public:
     // A package is ready for use when its `using` ends, so it has its own queue even inside another module.
     explicit InitializerQueue(bool is_package)
-        : outer_(pending_initializers), is_outermost_(is_package || outer_ == nullptr) {
-        if (is_outermost_) pending_initializers = &modules_;
+        : outer_(exchange_pending_initializers(&modules_)), is_outermost_(is_package || outer_ == nullptr) {
+        if (!is_outermost_) exchange_pending_initializers(outer_);
     }
-    ~InitializerQueue() {
-        if (is_outermost_) pending_initializers = outer_;
-    }
+    ~InitializerQueue() { exchange_pending_initializers(outer_); }
     InitializerQueue(const InitializerQueue&) = delete;
     InitializerQueue& operator=(const InitializerQueue&) = delete;
 
     void finish(Module* module) {
-        (pending_initializers != nullptr ? *pending_initializers : modules_).push_back(module);
+        (is_outermost_ ? modules_ : *outer_).push_back(module);
         if (!is_outermost_) return;
-        pending_initializers = nullptr;
+        exchange_pending_initializers(nullptr);
         for (Module* finished : modules_) {
             if (run_initializer(finished)) modules_with_initializers()->push(finished);
         }
     }
 
 private:
+    gc::Vector<Module*> modules_;
     gc::Vector<Module*>* outer_;
     bool is_outermost_;
-    gc::Vector<Module*> modules_;
 };
 
 Value evaluate_each(Module* module, Values statements, LoweringOptions& position) {

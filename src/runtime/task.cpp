@@ -58,6 +58,7 @@ __attribute__((noinline)) void raise_overflow() {
 void (*unlink_passive_frames)(const TaskState* task) = nullptr;
 
 std::atomic<bool> interrupt_is_pending = false;
+std::atomic<bool> expects_foreign_threads = true;
 void (*poll_for_interrupt)(TaskState* task, bool may_throw) = nullptr;
 
 TaskState* main_task() { return first_task; }

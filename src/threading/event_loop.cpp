@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -26,10 +27,12 @@ struct Watch {
     int duplicate = -1;  // libuv allows one handle for a descriptor, which must not be closed under it
     bool for_writing = false;
     bool has_handle = false;
+    int counter = -1;  // an eventfd, if this watch is a signal that foreign code sends
     union {
         uv_handle_t handle;
         uv_timer_t timer;
         uv_poll_t poll;
+        uv_async_t signal;
     };
 };
 
@@ -73,7 +76,12 @@ void fire(void* data) {
 }
 
 void start_handle(Watch* watch) {
-    if (watch->descriptor < 0) {
+    if (watch->counter >= 0) {
+        watch->has_handle = uv_async_init(&events->loop, &watch->signal, [](uv_async_t* signal) {
+                                eventfd_write(static_cast<Watch*>(signal->data)->counter, 1);
+                            }) == 0;
+        wake_task(watch);
+    } else if (watch->descriptor < 0) {
         uv_timer_init(&events->loop, &watch->timer);
         watch->has_handle = true;
         const uint64_t due = (watch->deadline - 1) / kNanosecondsPerMillisecond + 1;
@@ -98,6 +106,7 @@ void take_changes(uv_async_t* /*signal*/) {
     for (Watch* watch : events->made) start_handle(watch);
     for (Watch* watch : events->ended) {
         stop_polling(watch);
+        if (watch->counter >= 0) close(watch->counter);
         if (!watch->has_handle) {
             gc::free_scanned(watch);
             continue;
@@ -168,11 +177,12 @@ void end_watch(Watch* watch) {
     std::unique_lock guard(events->mutex);
     const bool is_pending = std::exchange(watch->task, nullptr) != nullptr;
     const bool has_descriptor = watch->descriptor >= 0;
+    const bool has_file = has_descriptor || watch->counter >= 0;
     if (is_pending) --pending_watches;
     if (has_descriptor) std::erase(events->of_descriptors, watch);
     events->ended.push_back(watch);
     guard.unlock();
-    if (is_pending || has_descriptor) uv_async_send(&events->signal);  // a timer that has fired can wait
+    if (is_pending || has_file) uv_async_send(&events->signal);  // a timer that has fired can wait
 }
 
 bool has_pending_watches() { return pending_watches.load() != 0; }
@@ -207,6 +217,23 @@ JULIET_NATIVE(void, juliet_await_descriptor, (int descriptor, bool for_writing))
         await(task, watch_descriptor(task, descriptor, for_writing));
     }
 }
+
+// Gives a handle for `uv_async_send`, which then adds to the eventfd `counter`. Closing the handle closes that too.
+JULIET_NATIVE(uv_async_t*, juliet_signal_open, (int counter)) {
+    Watch request{};
+    Task* task = request.task = task_of(current_task());
+    request.counter = counter;
+    park(task);
+    Watch* watch = submit(request);
+    if (const Wakeup wakeup = suspend(task); wakeup.is_exception) {
+        end_watch(watch);
+        wakeup.deliver();
+    }
+    const std::lock_guard until_started(events->mutex);
+    return &watch->signal;
+}
+
+JULIET_NATIVE(void, juliet_signal_close, (uv_async_t * signal)) { end_watch(static_cast<Watch*>(signal->data)); }
 
 JULIET_NATIVE(void, juliet_wake_descriptor, (int descriptor)) {
     if (!has_loop) return;

@@ -6,6 +6,8 @@
 
 namespace juliet::threading {
 
+constexpr uint32_t kLastRoomySizeClass = 1;
+
 // It lies at the top of its own stack, and so is scanned with it.
 struct Fiber {
     TaskState state;
@@ -15,7 +17,7 @@ struct Fiber {
     uint32_t size_class = 0;  // 0 for the largest stacks
 };
 
-void prepare_fibers();  // before the first is acquired; may collect
+void prepare_fibers();   // before the first is acquired; may collect
 Fiber* acquire_fiber();  // null if there is no memory for a stack; never collects
 void release_fiber(Fiber* fiber);
 bool has_larger_fiber_than(const Fiber& fiber);

@@ -26,6 +26,8 @@ struct ReentrantLock : Object {
 
 constexpr int kSpinsBeforeParking = 24;
 
+std::atomic<int64_t> conflicts = 0;
+
 void allow_finalizers(TaskState* state) {
     if (state->finalizers_deferred > 0) --state->finalizers_deferred;
 }
@@ -70,6 +72,7 @@ Value acquire(ReentrantLock* lock, Task* task) {
         if ((spin == 0 || lock->state.load(std::memory_order_relaxed) == kFree) && try_acquire(lock, task))
             return nullptr;
     }
+    conflicts.fetch_add(1, std::memory_order_relaxed);
     for (;;) {
         {
             const SpinGuard guard(lock->waiters.guard);
@@ -110,6 +113,7 @@ JULIET_NATIVE(void, juliet_spin_unlock, (SpinLock * lock)) {
     run_due_finalizers(state);
 }
 
+JULIET_NATIVE(int64_t, juliet_lock_conflicts, ()) { return conflicts; }
 JULIET_NATIVE(bool, juliet_is_locked, (ReentrantLock * lock)) { return lock->state != kFree; }
 JULIET_NATIVE(bool, juliet_trylock, (ReentrantLock * lock)) { return try_acquire(lock, task_of(current_task())); }
 

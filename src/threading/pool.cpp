@@ -45,7 +45,6 @@ std::once_flag pools_are_made;
 std::mutex foreign_mutex;
 Worker* workers[kMostWorkers];
 std::atomic<int32_t> known_workers = 0;
-std::atomic<uint32_t> own_threads = 0;
 thread_local Worker* thread_worker = nullptr;
 
 Pool& pool_of(PoolId id) { return pools[static_cast<size_t>(id)]; }
@@ -148,7 +147,7 @@ RunQueue* search(Worker& worker) {
 
 // Changes whenever a thread has woken. Empty if one is awake, or something from outside may yet wake one.
 std::optional<uint64_t> stillness() {
-    if (has_foreign_threads() || has_pending_watches()) return std::nullopt;
+    if (expects_foreign_threads || has_pending_watches()) return std::nullopt;
     uint64_t naps = 0;
     for (const Worker* worker : std::span(workers, known_workers.load())) {
         if (worker->is_asleep.load() == 0 && worker->naps.load() != 0) return std::nullopt;
@@ -168,9 +167,9 @@ bool sleep(Worker& worker) {
     std::optional<uint64_t> earlier;
     while (worker.is_asleep.load() != 0) {
         const bool is_main = worker.id == 1;
-        const bool timed_out =
-            syscall(SYS_futex, &worker.is_asleep, FUTEX_WAIT_PRIVATE, 1, is_main ? &kDeadlockCheckInterval : nullptr) != 0 &&
-            errno == ETIMEDOUT;
+        const bool timed_out = syscall(SYS_futex, &worker.is_asleep, FUTEX_WAIT_PRIVATE, 1,
+                                       is_main ? &kDeadlockCheckInterval : nullptr) != 0 &&
+                               errno == ETIMEDOUT;
         if (!timed_out) continue;
         const std::optional<uint64_t> now = stillness();
         if (now && now == earlier) return !cancel_sleep(worker);
@@ -274,14 +273,11 @@ void start_thread(void* (*body)(void*), void* argument) {
     pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
     sigaddset(&blocked, SIGINT);
     pthread_attr_setsigmask_np(&attributes, &blocked);
-    ++own_threads;
     pthread_t thread{};
     if (const int error = pthread_create(&thread, &attributes, body, argument)) {
         fatal("cannot start a thread: %s", std::strerror(error));
     }
     pthread_attr_destroy(&attributes);
 }
-
-bool has_foreign_threads() { return adopted_thread_count() > 1 + own_threads.load(); }
 
 }  // namespace juliet::threading

@@ -25,7 +25,8 @@ struct Worker {
     PoolId pool = PoolId::Default;
     uint32_t turn = 0;  // which queue is served first
     uint32_t shortcuts_taken = 0;
-    Fiber* spare_fiber = nullptr;
+    Fiber* spare_fibers[8] = {};  // so that a tree of tasks seldom takes the lock of all stacks
+    size_t spare_fiber_count = 0;
     Departure departure;
     struct {
         const DataType* body_type = nullptr;
@@ -61,6 +62,5 @@ void wake_from_signal_handler(Worker& worker);
 
 // For the runtime's own threads, which block signals and never keep the process from ending.
 void start_thread(void* (*body)(void*), void* argument);
-bool has_foreign_threads();
 
 }  // namespace juliet::threading

@@ -62,8 +62,9 @@ Task* arrive(transfer_t transfer) {
     if (departure.suspended != nullptr) departure.suspended->is_on_stack.store(false, std::memory_order_release);
     if (Fiber* finished = departure.finished) {
         forget_stack(finished->state);
-        if (worker.spare_fiber == nullptr && finished->size_class == 0) {
-            worker.spare_fiber = finished;
+        if (worker.spare_fiber_count < std::size(worker.spare_fibers) && !has_larger_fiber_than(*finished) &&
+            finished->size_class <= kLastRoomySizeClass) {
+            worker.spare_fibers[worker.spare_fiber_count++] = finished;
         } else {
             release_fiber(finished);
         }
@@ -153,7 +154,7 @@ Task* fail_without_running(Task* task, std::string_view reason) {
 [[noreturn]] void fiber_main(transfer_t transfer);
 
 Fiber* start_fiber(Worker& worker) {
-    Fiber* fiber = worker.spare_fiber != nullptr ? std::exchange(worker.spare_fiber, nullptr) : acquire_fiber();
+    Fiber* fiber = worker.spare_fiber_count > 0 ? worker.spare_fibers[--worker.spare_fiber_count] : acquire_fiber();
     if (fiber == nullptr) return nullptr;
     const size_t size = reinterpret_cast<uintptr_t>(fiber) - fiber->bottom;
     fiber->state.stack.saved_pointer =
@@ -250,7 +251,7 @@ Task* make_task(Value code) {
     return task;
 }
 
-bool is_only_task() { return !has_made_tasks.load(std::memory_order_relaxed) && !has_foreign_threads(); }
+bool is_only_task() { return !has_made_tasks.load(std::memory_order_relaxed) && adopted_thread_count() == 1; }
 
 bool claim(Task* task, Wakeup wakeup) {
     RunState parked = RunState::Parked;

@@ -5,10 +5,10 @@
 
 namespace juliet::threading {
 
-Task* make_task(Value code);  // sticky, with the caller's world and scope
+Task* make_task(Value code);           // sticky, with the caller's world and scope
 Task* make_detached_task(Value code);  // sticky, in the latest world; an idle thread may call it
 Task* task_of(TaskState* state);
-bool is_only_task();  // whether no other has ever been made
+bool is_only_task();  // whether no other has ever been made, and no other thread has come
 
 // What a task is resumed with.
 struct Wakeup {

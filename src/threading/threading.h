@@ -9,7 +9,8 @@ namespace juliet::threading {
 // reason if the value is invalid. No thread starts before there is a task for it.
 std::string configure_threads(const char* option);
 
-// Makes SIGINT end the program in good order or, after `Base.exit_on_sigint(false)`, throw `InterruptException`.
-void handle_interrupts();
+// For a process that has no host. Deadlocks are then reported, and SIGINT ends the program in good order or, after
+// `Base.exit_on_sigint(false)`, throws `InterruptException`.
+void watch_over_process();
 
 }  // namespace juliet::threading

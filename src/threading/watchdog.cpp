@@ -96,7 +96,8 @@ void report_deadlock() {
     try_wake(main, {make_struct(static_cast<DataType*>(library_global("DeadlockError"_sym)), fields), true});
 }
 
-void handle_interrupts() {
+void watch_over_process() {
+    expects_foreign_threads = false;
     struct sigaction inherited{};
     sigaction(SIGINT, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) install_handler();  // a shell has jobs in the background ignore it

@@ -79,6 +79,7 @@ const Desugarer::Form* Desugarer::find_form(const Symbol* head) {
         {"splatnew", {&D::builtin_form, 2, 2}},
         {"copyast", {&D::builtin_form, 1, 1}},
         {"isdefined", {&D::is_defined, 1, 2}},
+        {"islocal", {&D::is_defined, 1, 1}},
         {"gc_preserve", {&D::preserve, 1, kAny}},
         {"meta", {&D::meta, 0, kAny}},
         {"inbounds", {&D::statement_flag, 1, 1}},
@@ -149,7 +150,8 @@ void Desugarer::fail(const std::string& message) const {
 }
 
 void Desugarer::require_top_level(const Expr* expr) const {
-    if (!function_.lambda->is_top_level()) throw_syntax_error(quoted_source(expr->head) + " expression not at top level");
+    if (!function_.lambda->is_top_level())
+        throw_syntax_error(quoted_source(expr->head) + " expression not at top level");
 }
 
 // Any head that is not in the table: an updating operator, or an error.
@@ -285,14 +287,15 @@ Node* Desugarer::module_reference(Expr* expr) {
 Node* Desugarer::evaluated_at_top_level(Expr* expr) {
     require_top_level(expr);
     Nodes statements;
-    Value result = stand_in(tree_.call(BuiltinId::Eval, {tree_.constant(tree_.module()), tree_.constant(expr)}), statements);
+    Value result =
+        stand_in(tree_.call(BuiltinId::Eval, {tree_.constant(tree_.module()), tree_.constant(expr)}), statements);
     statements.push_back(tree_.node(Kind::LatestWorld));
     return tree_.block(statements, expression(result));
 }
 
 Node* Desugarer::is_defined(Expr* expr) {
-    if (plain_name(expr->arg(0)) == nullptr) fail("malformed \"isdefined\" expression");
-    return tree_.node(Kind::IsDefined, {target(expr->arg(0))});
+    if (plain_name(expr->arg(0)) == nullptr) fail("malformed \"" + std::string(expr->head->view()) + "\" expression");
+    return tree_.node(expr->head == "islocal"_sym ? Kind::IsLocal : Kind::IsDefined, {target(expr->arg(0))});
 }
 
 Node* Desugarer::preserve(Expr* expr) {

@@ -445,6 +445,7 @@ private:
             case Kind::Line: line_ = node; return node;
             case Kind::Bind: adopt(node->variable); break;
             case Kind::IsDefined: node->children[0] = resolve_target(node->child(0)); return node;
+            case Kind::IsLocal: return tree_.constant(box_bool(resolve_target(node->child(0))->kind == Kind::Read));
             case Kind::RequireLocal:
                 if (resolve_target(node->child(0))->kind == Kind::Read) return tree_.nothing();
                 throw_syntax_error("no outer local variable declaration exists for \"for outer\"");

@@ -85,6 +85,7 @@ enum class Kind : uint8_t {
     DeclareType,     // target; `value` is the type as surface syntax, since each assignment computes it anew
     DefineConstant,  // target, value; with `number` set, a local target is simply assigned
     RequireLocal,    // target
+    IsLocal,         // name -> whether it is a local variable
     Locals,
 };
 

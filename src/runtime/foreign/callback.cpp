@@ -6,6 +6,7 @@
 #include "runtime/errors.h"
 #include "runtime/foreign/c_types.h"
 #include "runtime/foreign/foreign_entry.h"
+#include "runtime/interrupts.h"
 #include "runtime/method.h"
 #include "runtime/types.h"
 
@@ -99,6 +100,7 @@ private:
 }  // namespace
 
 Value CFunction(TaskState* /*task*/, Values arguments) {
+    expects_foreign_threads.store(true, std::memory_order_relaxed);
     static Callbacks& callbacks = *new Callbacks;  // outlives other threads at exit
     if (!is_type(arguments[1])) throw_type_error("cfunction", "return type", core.type_name->wrapper, arguments[1]);
     auto* argument_types = expect<SimpleVector>(arguments[2], "cfunction");

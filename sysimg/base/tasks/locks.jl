@@ -1,8 +1,8 @@
 # Locks and wait queues. Streams need them, so this file is loaded before the rest of its area.
 # The runtime knows the layouts of `WaitQueue`, `SpinLock` and `ReentrantLock`: see `src/threading/locks.cpp`.
 
-export ReentrantLock, lock, unlock, trylock, islocked, @lock, current_task
-public AbstractLock, Lockable, @lock_nofail
+export ReentrantLock, lock, unlock, trylock, islocked, @lock, @lock_conflicts, Lockable, current_task
+public AbstractLock, @lock_nofail
 
 "`current_task()`: the task that is running this code."
 current_task() = ccall(:juliet_current_task, Any, ())::Task
@@ -121,7 +121,14 @@ assert_havelock(l::ReentrantLock) = l.locked_by === current_task() ? nothing : t
 wait_unlocked(queue::WaitQueue, l::ReentrantLock, first::Bool = false) =
     ccall(:juliet_queue_wait_unlocked, Any, (Any, Any, Bool), queue, l, first)
 
-"`Base.Lockable(value[, lock])` pairs a value with the lock that guards it. `x[]` gives the value while that is held."
+lock_conflicts() = ccall(:juliet_lock_conflicts, Int, ())
+
+"`@lock_conflicts expression`: how often any task had to wait for a `ReentrantLock` while `expression` was evaluated."
+macro lock_conflicts(expression)
+    return :(local before = lock_conflicts(); $(esc(expression)); lock_conflicts() - before)
+end
+
+"`Lockable(value[, lock])` pairs a value with the lock that guards it. `x[]` gives the value while that is held."
 struct Lockable{T,L<:AbstractLock}
     value::T
     lock::L

@@ -71,7 +71,7 @@ function task_launcher(@nospecialize(expression), source::LineNumberNode, start,
     group = esc(sync_varname)
     return Expr(:let, Expr(:block, map(esc, captures)...), quote
         local task = $Task($body)
-        $(Expr(:isdefined, group)) && $put!($group, task)
+        $(Expr(:islocal, group)) && $put!($group, task)
         $start(task, $(arguments...))
     end)
 end

@@ -10,7 +10,7 @@ for f in (() -> unlock(ReentrantLock()), () -> unlock(SpinLock()), () -> wait(Th
           () -> asyncmap(identity, 1:2; ntasks = -1), () -> asyncmap(identity, 1:2; batch_size = 0),
           () -> eval(Meta.parse("@threads :sideways for i in 1:2 end")), () -> eval(Meta.parse("@threads 1")),
           () -> eval(Meta.parse("@threads for i in 1:2, j in 1:2 end")), () -> @eval(@spawn :nowhere 1),
-          () -> (pool = :nowhere; @spawn pool 1), () -> Base.Lockable(1)[], () -> waitall([1]),
+          () -> (pool = :nowhere; @spawn pool 1), () -> Lockable(1)[], () -> waitall([1]),
           () -> (once = OncePerProcess{Int}(() -> error("no")); message(once); once()))
     println(message(f))
 end
