@@ -200,3 +200,6 @@ position_after(ranges::Tuple{Any}, offset::Int) = (offset + Int(first(ranges[1])
     rounds, remainder = divrem(offset, Int(length(ranges[1])))
     return (remainder + Int(first(ranges[1])), position_after(tail(ranges), rounds)...)
 end
+
+getindex(t::Tuple, index::CartesianIndex{1}) = t[index[1]]
+getindex(x::Number, index::CartesianIndex) = x[Tuple(index)...]

@@ -183,3 +183,5 @@ is_single(extent) = extent isa Integer ? extent == 1 : extent == 1:1
     problem = d <= length(b) ? "b has $(describe(b)), mismatch at dim $d" : "must have singleton at dim $d"
     throw(DimensionMismatch("a has $(describe(a)), $problem"))
 end
+
+isstored(A::AbstractArray, indices::Integer...) = (checkbounds(A, indices...); true)

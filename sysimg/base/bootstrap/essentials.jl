@@ -8,7 +8,7 @@ function iterate end
 
 getproperty(x, name::Symbol) = (@_meta inline; getfield(x, name))
 getproperty(x::Module, name::Symbol) = (@_meta inline; getglobal(x, name))
-getproperty(x::Type, name::Symbol) = (@_meta inline; getfield(x, name))
+getproperty(x::Type, name::Symbol) = (@_meta inline; name === :types ? Core._fieldtypes(x) : getfield(x, name))
 getproperty(x::Tuple, index::Int) = (@_meta inline; getfield(x, index))
 "`getproperty(x, name[, order])` is what `x.name` calls. By default it reads a field."
 getproperty(x, name::Symbol, order::Symbol) = (@_meta inline; getfield(x, name, order))

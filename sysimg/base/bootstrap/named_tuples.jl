@@ -77,11 +77,6 @@ convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T<:Tupl
     nt isa NamedTuple{names,T} ? nt : NamedTuple{names,T}(Tuple(nt))
 convert(::Type{T}, nt::NamedTuple) where {T<:Tuple} = T(nt)
 
-promote_rule(::Type{NamedTuple{names,A}}, ::Type{NamedTuple{names,B}}) where {names,A,B} =
-    NamedTuple{names,promoted_field_types(A, B)}
-@assume_effects :foldable promoted_field_types(@nospecialize(a), @nospecialize(b)) =
-    Tuple{map(promote_type, fieldtypes(a), fieldtypes(b))...}
-
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && Tuple(a) == Tuple(b)
 isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(Tuple(a), Tuple(b))
 isless(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = isless(Tuple(a), Tuple(b))

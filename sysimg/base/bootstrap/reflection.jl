@@ -138,6 +138,8 @@ objectid(@nospecialize(x)) = Core._objectid(x)
     return _type_property(body, :field_count)::Int
 end
 
+datatype_fieldcount(type::DataType) = (count = definite_fieldcount(type); count < 0 ? nothing : count)
+
 "`fieldcount(T)` is the number of fields of a value of type `T`."
 @assume_effects :foldable function fieldcount(@nospecialize(type))
     type isa Type || throw(TypeError(:fieldcount, DataType, type))
@@ -217,7 +219,7 @@ parentmodule(type::DataType) = type.name.module
 parentmodule(type::UnionAll) = parentmodule(unwrap_unionall(type))
 parentmodule(f::Function) = parentmodule(typeof(f))
 parentmodule(method::Method) = method.module
-parentmodule(mod::Module) = (@_meta foldable; ccall(:juliet_module_parent, Any, (Any,), mod)::Module)
+parentmodule(mod::Module) = (@_meta foldable; mod === Base ? Main : ccall(:juliet_module_parent, Any, (Any,), mod)::Module)
 
 "`instances(T)` lists all values of an enumerated type."
 function instances end

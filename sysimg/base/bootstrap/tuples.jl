@@ -75,6 +75,7 @@ eltype(::Type{T}) where {T<:Tuple} = tuple_eltype(T)
 end
 
 getindex(t::Tuple, i::Integer) = (@inline; getfield(t, convert(Int, i), @_boundscheck))
+getindex(t::Tuple, i::Real) = t[convert(Int, i)]
 getindex(t::Tuple, ::Colon) = t
 getindex(t::Tuple, indices::AbstractVector) = (require_one_based_indexing(indices); ntuple(i -> t[indices[i]], length(indices)))
 getindex(t::Tuple, mask::AbstractVector{Bool}) = length(mask) == length(t) ? t[findall(mask)] : throw(BoundsError(t, mask))

@@ -31,9 +31,7 @@ function replace(collection, pairs::Pair...; count::Union{Integer,Nothing} = not
 end
 
 function replace(f::Callable, collection; count::Integer = typemax(Int))
-    limit = replacement_limit(count)
-    collection isa AbstractArray || return replace_into!(f, copy(collection), collection, limit)
-    return map(limited(f, limit), collection)
+    return replace_into!(f, collection isa AbstractArray ? similar(collection) : copy(collection), collection, replacement_limit(count))
 end
 replace(f::Callable, entry::Pair; count::Integer = -1) = throw(MethodError(replace, (f, entry)))
 

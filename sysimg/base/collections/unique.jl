@@ -20,7 +20,7 @@ function unique(f, itr; seen::Union{Nothing,AbstractSet} = nothing)
     for x in items
         in!(f(x), keys_seen) || push!(kept, x)
     end
-    return isconcretetype(eltype(kept)) || isempty(kept) ? kept : map(identity, kept)
+    return kept
 end
 
 function seen_set(f, items)

@@ -26,6 +26,10 @@ names(mod::Module; options...) = sort!(unsorted_names(mod; options...))
 unsorted_names(mod::Module; all::Bool = false, imported::Bool = false, usings::Bool = false) =
     Symbol[ccall(:juliet_module_names, Any, (Any, Bool, Bool, Bool), mod, all, imported, usings)::SimpleVector...]
 
+isbindingresolved(mod::Module, name::Symbol) = true
+isdeprecated(mod::Module, name::Symbol) = false
+isgensym(name::Symbol) = '#' in String(name)
+
 function binding_module(mod::Module, name::Symbol)
     owner = ccall(:juliet_binding_owner, Any, (Any, Any), mod, name)
     return owner === nothing ? error("\"", name, "\" is not defined in module ", mod) : owner::Module

@@ -48,14 +48,15 @@ const project_names = ("JuliaProject.toml", "Project.toml")
 const manifest_names = ("JuliaManifest-v1.12.toml", "Manifest-v1.12.toml", "JuliaManifest.toml", "Manifest.toml")
 
 # Each file's contents, with the time and size that it had when it was read.
-const TOML_CACHE = Dict{String,Tuple{Tuple{Float64,Int},TOML.Table}}()
+const TOMLCache = Dict{String,Tuple{Tuple{Float64,Int},TOML.Table}}
+const TOML_CACHE = TOMLCache()
 
-function parsed_toml(path::AbstractString, _...)
+function parsed_toml(path::AbstractString, cache::TOMLCache = TOML_CACHE)
     stamp = (mtime(path), Int(filesize(path)))
-    cached = get(TOML_CACHE, path, nothing)
+    cached = get(cache, path, nothing)
     cached !== nothing && cached[1] == stamp && return cached[2]
     contents = TOML.parse(read(path, String); file = String(path))
-    TOML_CACHE[path] = (stamp, contents)
+    cache[path] = (stamp, contents)
     return contents
 end
 

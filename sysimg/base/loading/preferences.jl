@@ -16,7 +16,6 @@ end
 function recursive_prefs_merge(base::TOML.Table, overrides::TOML.Table)
     merged = filter(entry -> !(entry.first in get(overrides, "__clear__", ())), base)
     for (key, value) in overrides
-        key == "__clear__" && continue
         earlier = get(merged, key, nothing)
         merged[key] = earlier isa TOML.Table && value isa TOML.Table ? recursive_prefs_merge(earlier, value) : value
     end

@@ -80,7 +80,7 @@ log1p(x::IEEEFloat) = x < -one(x) ? throw_complex_domainerror(:log1p, x, "a real
 
 "`hypot(x, y...)` is the square root of the sum of the squares, without needless overflow."
 hypot(x::Number) = abs(float(x))
-hypot(x::Number, others::Number...) = hypot_of_magnitudes(promote(abs(float(x)), map(abs ∘ float, others)...)...)
+hypot(x::Number, others::Number...) = hypot_of_magnitudes(map(abs ∘ float, promote(x, others...))...)
 
 @assume_effects :foldable function hypot_of_magnitudes(x::T, y::T) where {T<:IEEEFloat}
     return T(ccall((:hypot, "libm.so.6"), Float64, (Float64, Float64), x, y))

@@ -92,7 +92,6 @@ end
 function round(x::Real, mode::RoundingMode; digits::Union{Nothing,Integer} = nothing,
                sigdigits::Union{Nothing,Integer} = nothing, base::Union{Nothing,Integer} = nothing)
     if digits === nothing && sigdigits === nothing
-        base === nothing || throw(ArgumentError("`round` cannot use `base` argument without `digits` or `sigdigits` arguments."))
         x isa AbstractFloat && !(x isa IEEEFloat) && throw(MethodError(round, (x, mode)))
         return x isa Integer ? x : round(float(x), mode)
     end

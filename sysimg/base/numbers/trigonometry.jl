@@ -47,9 +47,12 @@ function small_sincos(x::Float64, unit::Tuple{Float64,Float64})
     angle = x * unit[1]
     lost = fma(x, unit[1], -angle) + x * unit[2]
     s, c = libm_sin(angle), libm_cos(angle)
-    # The series lets the correction join in before the one rounding, so that `sind(30)` is exactly a half.
-    sine = angle + (lost * c - angle^3 * evalpoly(angle * angle, SINE_TAIL))
-    return (iszero(x) ? x : sine, c - lost * s)
+    square = angle * angle
+    # The series let the correction join in before the one rounding, so that `sind(30)` is exactly a half.
+    sine = angle + (lost * c - angle^3 * evalpoly(square, SINE_TAIL))
+    leading = 1.0 - square / 2
+    remainder = ((1.0 - leading) - square / 2) - fma(angle, angle, -square) / 2 - lost * s
+    return (iszero(x) ? x : sine, leading + (remainder + square * square * evalpoly(square, COSINE_TAIL)))
 end
 small_sincos(x::Union{Float16,Float32}, unit::Tuple{Float64,Float64}) = map(typeof(x), small_sincos(Float64(x), unit))
 small_sincos(x::AbstractFloat, unit::Tuple{Float64,Float64}) = sincos(unit === PI_PARTS ? x * π : deg2rad(x))
@@ -57,6 +60,10 @@ small_sincos(x::AbstractFloat, unit::Tuple{Float64,Float64}) = sincos(unit === P
 # The Taylor coefficients of `(x - sin(x)) / x^3` in `x^2`.
 const SINE_TAIL = (1 / 6, -1 / 120, 1 / 5040, -1 / 362880, 1 / 39916800, -1 / 6227020800, 1 / 1307674368000,
                    -1 / 355687428096000)
+
+# The Taylor coefficients of `(cos(x) - 1 + x^2 / 2) / x^4` in `x^2`.
+const COSINE_TAIL = (1 / 24, -1 / 720, 1 / 40320, -1 / 3628800, 1 / 479001600, -1 / 87178291200, 1 / 20922789888000,
+                     -1 / 6402373705728000)
 
 # The sine and cosine of `x`, in units of which `quarter` make a quarter turn. Reducing in those units is exact.
 function sincos_in_units(name::Symbol, x::AbstractFloat, quarter::AbstractFloat, unit::Tuple{Float64,Float64})

@@ -83,7 +83,7 @@ function show(io::IO, ::PlainText, s::AbstractString; limit::Union{Int,Nothing} 
 end
 
 function show(io::IO, x::Some)
-    type_is_known(io, typeof(x)) && return show(io, x.value)
+    get(io, :typeinfo, Any) === typeof(x) && return show(io, x.value)
     print(io, "Some(")
     show(io, x.value)
     print(io, ')')
