@@ -69,11 +69,11 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
     if (options.heap_size_hint != 0) gc::set_heap_size_hint(options.heap_size_hint);
     if (options.output_image == nullptr) {
-        start_compiling(options.engine);
+        if (!start_compiling(options.engine)) return 1;
         return run_client(options);
     }
     // An image gets all that was compiled. With this tier that is all that runs, whatever the timing.
-    if (!options.omits_native_code) start_compiling({TierChoice::Baseline, options.engine.trace_compile});
+    if (!options.omits_native_code && !start_compiling({TierChoice::Baseline, options.engine.trace_compile})) return 1;
     if (const int status = run_client(options)) return status;
     return save_image({options.output_image, options.engine.cpu_target, !options.omits_native_code}) ? 0 : 1;
 }

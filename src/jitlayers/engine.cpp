@@ -2,6 +2,10 @@
 // whose loops have run long enough. `tiers.cpp` takes over from there.
 #include "jitlayers/engine.h"
 
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
 #include "interpreter/interpreter.h"
 #include "interpreter/top_level.h"
 #include "jitlayers/code_map.h"
@@ -67,6 +71,20 @@ LoopOutcome replace_frame(TaskState* task, LiveFrame frame, uint32_t header) {
     return finish_loop(frame, enter(task, code, rest.call));
 }
 
+// The plug-in is loaded at once if there are settings for it, so that bad ones stop the program before it starts.
+bool check_plugin(const EngineOptions& options) {
+    const char* arguments = std::getenv("JULIA_LLVM_ARGS");
+    const bool is_forced = options.tier == TierChoice::Llvm;
+    if (!is_forced && options.cpu_target == nullptr && (arguments == nullptr || *arguments == '\0')) return true;
+    if (!jit::is_plugin_installed()) {
+        if (is_forced) std::fputs("WARNING: the LLVM plug-in is not installed, so the baseline tier is used\n", stderr);
+        return true;
+    }
+    if (jit::optimizing_backend() != nullptr) return true;
+    std::fprintf(stderr, "ERROR: %s\n", jit::plugin_error().c_str());
+    return false;
+}
+
 }  // namespace
 
 // Ordinarily code is compiled only once it is warm. A forced tier, as when an image is made, takes the hint.
@@ -86,16 +104,22 @@ void install_engine() {
     engine.describe_address = jit::describe_address;
 }
 
-void start_compiling(const EngineOptions& options) {
-    if (options.trace_compile != nullptr) jit::trace_compilation(options.trace_compile);
+bool start_compiling(const EngineOptions& options) {
+    if (options.trace_compile != nullptr && !jit::trace_compilation(options.trace_compile)) {
+        std::fprintf(stderr, "ERROR: --trace-compile: cannot write to %s: %s\n", options.trace_compile,
+                     std::strerror(errno));
+        return false;
+    }
     jit::set_plugin_cpu(options.cpu_target);
+    if (!check_plugin(options)) return false;
     jit::choose_tiers(options.tier);
-    if (options.tier == TierChoice::Interpret) return;
+    if (options.tier == TierChoice::Interpret) return true;
     const bool is_forced = options.tier != TierChoice::Automatic;
     warmth_to_compile = is_forced ? 0 : kWarmthBeforeCompiling;
     hot_loop_interval = is_forced ? 1 : kBackEdgesBeforeCompiling;
     enter_hot_loop = replace_frame;
     engine.run = run_or_compile;
+    return true;
 }
 
 }  // namespace juliet

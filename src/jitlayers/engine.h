@@ -15,6 +15,7 @@ struct EngineOptions {
 
 // Fills in `engine`. Everything is interpreted until `start_compiling`.
 void install_engine();
-void start_compiling(const EngineOptions& options);
+// False, after a message, if an option cannot be followed.
+bool start_compiling(const EngineOptions& options);
 
 }  // namespace juliet

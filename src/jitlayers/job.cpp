@@ -42,9 +42,9 @@ double now() {
     return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
 }
 
-void trace_compilation(const char* destination) {
+bool trace_compilation(const char* destination) {
     trace_file = std::string_view(destination) == "stderr" ? stderr : std::fopen(destination, "we");
-    if (trace_file == nullptr) throw_error(std::string("--trace-compile: cannot open ") + destination + " for writing");
+    return trace_file != nullptr;
 }
 
 Job::Job(codegen::LoweredModule lowered, Stage stage, double started, Continuation* continuation)

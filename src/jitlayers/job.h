@@ -42,7 +42,7 @@ private:
 
 double now();  // in milliseconds
 
-// From now on each job lists its functions on "stderr" or in the file of that name. Throws if that cannot be opened.
-void trace_compilation(const char* destination);
+// From now on each job lists its functions on "stderr" or in the file of that name. False if that cannot be opened.
+bool trace_compilation(const char* destination);
 
 }  // namespace juliet::jit

@@ -18,7 +18,7 @@ constexpr int64_t kBackEdgesBeforeContinuing = 256 * codegen::kBackEdgesPerRepor
 constexpr int32_t kCallsPerReport = 1024;                                           // once a function is hot
 constexpr uint32_t kMissesBeforeAnotherContinuation = 64;
 constexpr size_t kMostFunctionsInModule = 16;
-constexpr size_t kMostInstructionsToOptimize = 100000;
+constexpr size_t kMostInstructionsToOptimize = 60000;
 constexpr size_t kStackForCompiling = size_t{32} << 10;
 
 TierChoice tier_choice = TierChoice::Automatic;
@@ -123,10 +123,14 @@ EntrySlot& ensure_compiled(CodeInstance* code) {
     const CompilingScope scope;
     const double started = now();
     std::string error;
+    bool is_optimized = false;
     if (starts_optimized()) {
         OptimizingPolicy policy;
-        error = optimize_now(Job(codegen::lower_module({&code, 1}, policy), Stage::Final, started));
-    } else {
+        Job job(codegen::lower_module({&code, 1}, policy), Stage::Final, started);
+        is_optimized = job.size() <= kMostInstructionsToOptimize;
+        if (is_optimized) error = optimize_now(std::move(job));
+    }
+    if (!is_optimized) {
         BaselinePolicy policy;
         error = Job(codegen::lower_module({&code, 1}, policy), Stage::Baseline, started)
                     .run(baseline_backend(), "baseline");

@@ -8,6 +8,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <cmath>
+
 namespace juliet::llvm_backend {
 namespace {
 
@@ -48,6 +50,7 @@ private:
     Value* arithmetic(const Instruction& instruction, Value* a, Value* b);
     Value* float_arithmetic(const Instruction& instruction, Value* a, Value* b);
     Value* conversion(const Instruction& instruction, Value* a);
+    Value* saturate_to_signed(Value* number, llvm::Type* to);
     Value* constant(const Instruction& instruction);
     Value* load(const Instruction& instruction);
     Value* store(const Instruction& instruction);
@@ -423,6 +426,26 @@ Value* Translator::float_arithmetic(const Instruction& instruction, Value* a, Va
     }
 }
 
+// Nearly all numbers are in range, and for them one test costs less than clamping at both ends.
+Value* Translator::saturate_to_signed(Value* number, llvm::Type* to) {
+    llvm::BasicBlock* usual = ir_.GetInsertBlock();
+    auto* done = llvm::BasicBlock::Create(context_, "", result_, usual->getNextNode());
+    auto* rare = llvm::BasicBlock::Create(context_, "", result_, done);
+    Value* limit =
+        llvm::ConstantFP::get(number->getType(), std::ldexp(1.0, static_cast<int>(to->getIntegerBitWidth()) - 1));
+    Value* exact = ir_.CreateFPToSI(number, to);
+    ir_.CreateCondBr(ir_.CreateFCmpOLT(ir_.CreateUnaryIntrinsic(intrinsic::fabs, number), limit), done, rare,
+                     llvm::MDBuilder(context_).createBranchWeights(kUsualWeight, 1));
+    ir_.SetInsertPoint(rare);
+    Value* clamped = ir_.CreateIntrinsic(intrinsic::fptosi_sat, {to, number->getType()}, {number});
+    ir_.CreateBr(done);
+    ir_.SetInsertPoint(done);
+    llvm::PHINode* result = ir_.CreatePHI(to, 2);
+    result->addIncoming(exact, usual);
+    result->addIncoming(clamped, rare);
+    return result;
+}
+
 Value* Translator::conversion(const Instruction& instruction, Value* a) {
     llvm::Type* to = type(instruction.type);
     switch (instruction.op) {
@@ -432,7 +455,7 @@ Value* Translator::conversion(const Instruction& instruction, Value* a) {
         case Op::Bitcast: return ir_.CreateBitOrPointerCast(a, to);
         case Op::SignedToFloat: return ir_.CreateSIToFP(a, to);
         case Op::UnsignedToFloat: return ir_.CreateUIToFP(a, to);
-        case Op::FloatToSigned: return ir_.CreateIntrinsic(intrinsic::fptosi_sat, {to, a->getType()}, {a});
+        case Op::FloatToSigned: return saturate_to_signed(a, to);
         case Op::FloatToUnsigned: return ir_.CreateIntrinsic(intrinsic::fptoui_sat, {to, a->getType()}, {a});
         case Op::FloatToFloat: return ir_.CreateFPCast(a, to);
         case Op::HalfToFloat: return ir_.CreateFPExt(ir_.CreateBitCast(a, ir_.getHalfTy()), to);

@@ -38,6 +38,13 @@ JULIET_NATIVE(void, juliet_poll, (TaskState * task, uintptr_t stack_pointer)) { 
 
 JULIET_NATIVE(bool, juliet_isa, (Value value, Value type)) { return isa(value, type); }
 
+JULIET_NATIVE(bool, juliet_descends, (const DataType* type, const TypeName* ancestor)) {
+    for (; type->super != type; type = type->super) {
+        if (type->name == ancestor) return true;
+    }
+    return false;
+}
+
 JULIET_NATIVE(bool, juliet_egal, (Value a, Value b)) { return egal(a, b); }
 
 JULIET_NATIVE(Value, juliet_get_field, (Value object, size_t index)) { return get_field(object, index); }

@@ -17,6 +17,7 @@ namespace juliet::codegen {
     X(Call, juliet_call, Ref, 0)                                                  \
     X(CallWithCopies, juliet_call_with_copies, Ref, 0)                            \
     X(Isa, juliet_isa, I8, kNoWrites)                                             \
+    X(Descends, juliet_descends, I8, kLeaf | kNoAccess)                           \
     X(Egal, juliet_egal, I8, kNoWrites)                                           \
     X(GetField, juliet_get_field, Ref, kNoWrites)                                 \
     X(SetField, juliet_set_field, Void, 0)                                        \

@@ -97,7 +97,9 @@ ValueId Emitter::isa_boxed(const Datum& datum, Value type) {
         return result;
     }
     const auto* family = as<DataType>(unwrap_union_all(type));
-    if (family != nullptr && family->name->wrapper == type && !family->name->is_abstract) {
+    if (family != nullptr && family->name->wrapper == type) {
+        if (family == core.any_type) return b.truth(true);
+        if (family->name->is_abstract) return call(Runtime::Descends, {type_of(datum), reference_to(family->name)});
         const ValueId name = b.load(Type::Ref, type_of(datum), offsetof(DataType, name), {kImmutableAlias});
         return b.binary(Op::Eq, name, reference_to(family->name));
     }
@@ -153,8 +155,10 @@ ValueId Emitter::egal(const Datum& left, const Datum& right) {
     } else {
         const ValueId ours = box(left);
         const ValueId theirs = box(right);
-        b.set(result, b.truth(true));
-        b.when(b.binary(Op::Ne, ours, theirs), [&] { b.set(result, call(Runtime::Egal, {ours, theirs})); });
+        const ValueId is_same = b.binary(Op::Eq, ours, theirs);
+        b.set(result, is_same);
+        b.when(b.binary(Op::And, b.negation(is_same), b.binary(Op::Eq, type_of(left), type_of(right))),
+               [&] { b.set(result, call(Runtime::Egal, {ours, theirs})); });
     }
     return b.get(result);
 }
