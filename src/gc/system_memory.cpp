@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 
 #include <atomic>
 #include <cstdint>
@@ -76,7 +77,16 @@ char* map_range(size_t bytes, bool huge_pages) {
 void unmap_range(char* start, size_t bytes) { munmap(start, bytes); }
 void discard_range(char* start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }
 
+// mimalloc maps without reserving, so the system would grant any size and kill the process when it is filled.
+static bool exceeds_machine(size_t bytes) {
+    constexpr size_t kSurelyAvailable = size_t{256} << 20;
+    struct sysinfo machine{};
+    return bytes > kSurelyAvailable && sysinfo(&machine) == 0 &&
+           bytes / machine.mem_unit > machine.totalram + machine.totalswap;
+}
+
 Buffer allocate_buffer(size_t bytes, bool zeroed) {
+    if (exceeds_machine(bytes)) return {nullptr, false};
     if (requested_bytes.load(std::memory_order_relaxed) <= kBytesBeforeMimalloc) requested_bytes += bytes;
     Buffer buffer{nullptr, uses_mimalloc()};
     if (buffer.from_mimalloc) {

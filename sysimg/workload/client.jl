@@ -2,10 +2,8 @@
 
 using Test
 
-Base.read_options!(["--startup-file=no", "-e", "1", "argument"])
+Base.run_program(Base.read_options!(["--startup-file=no", "-e", "1", "-E", "2", "argument"]))
 Base.read_options!(["program.jl"])
-Base.evaluate_text("1")
-Base.run_entry_point()
 
 for fail in Any[() -> error("message"), () -> [1][2], () -> Dict("a" => 1)["b"], () -> Plain(), () -> Int(0.5),
                 () -> sqrt(-1.0), () -> "a"::Int, () -> parse(Int, "x")]

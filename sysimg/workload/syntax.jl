@@ -36,7 +36,3 @@ end
 print_everywhere(Plain(1, "a"))
 print_everywhere(:(f(x) = x + 1))
 Core.eval(@__MODULE__, Meta.parse("1 + 2"))
-
-# What every start of the process does.
-Base.run_program(Base.read_options!(["--startup-file=no", "--color=auto", "-e", "1", "-E", "2", "argument"]))
-Base.read_options!(["program.jl"])

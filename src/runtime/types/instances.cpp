@@ -140,6 +140,28 @@ uint32_t instance_flags(const TypeName* name, Values parameters) {
     return flags;
 }
 
+// The upper half of a type's flags says how deeply it is nested.
+constexpr int kDepthShift = 16;
+constexpr uint32_t kDeepestType = 5000;
+
+uint32_t depth_of(Value parameter) {
+    parameter = unwrap_union_all(parameter);
+    if (const auto* data = as<DataType>(parameter)) return data->flags >> kDepthShift;
+    uint32_t depth = 0;
+    for (; is<UnionType>(parameter); parameter = static_cast<UnionType*>(parameter)->b) {
+        depth = std::max(depth, depth_of(static_cast<UnionType*>(parameter)->a));
+    }
+    return is<DataType>(parameter) ? std::max(depth, depth_of(parameter)) : depth;
+}
+
+// Only runaway recursion makes deeper types, and each of its steps would take longer than the last.
+uint32_t depth_flags(Values parameters) {
+    uint32_t depth = 0;
+    for (Value parameter : parameters) depth = std::max(depth, depth_of(parameter));
+    if (depth == kDeepestType) throw_core("StackOverflowError"_sym);
+    return (depth + 1) << kDepthShift;
+}
+
 bool check_named_tuple(Value names, Value types, OnInvalid on_invalid) {
     const DataType* tuple = as_tuple_type(types);
     if (!are_field_names(names) || tuple == nullptr || TupleShape(tuple).tail != nullptr) return true;
@@ -234,7 +256,7 @@ namespace types {
 
 DataType* allocate_data_type(TypeName* name, SimpleVector* parameters, DataType* super) {
     const uint32_t hash = instance_hash(name, parameters->values());
-    const uint32_t flags = instance_flags(name, parameters->values());
+    const uint32_t flags = instance_flags(name, parameters->values()) | depth_flags(parameters->values());
     auto* type = make<DataType>();
     type->name = name;
     type->super = super;

@@ -41,7 +41,8 @@ function write_source(w::SourceWriter, @nospecialize(x), indent::Int, precedence
     elseif x isa LineNumberNode
         emit(w, "#= ", x.file === nothing ? "line " : "$(x.file):", x.line, " =#")
     elseif x isa GlobalRef
-        print_global_name(with_property(w.io, :compact, false), x.mod, x.name, nothing)
+        io = with_property(w.io, :compact, false)
+        is_macro_name(x.name) ? (print(io, x.mod, '.'); print_name(io, x.name)) : print_global_name(io, x.mod, x.name, nothing)
     else
         show(w.io, x)
     end
