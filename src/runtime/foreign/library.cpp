@@ -15,6 +15,8 @@ namespace {
 std::string versioned_name(std::string_view library) {
     if (library == "libc") return "libc.so.6";
     if (library == "libm" || library == "libopenlibm") return "libm.so.6";
+    if (library == "libgmp") return "libgmp.so.10";
+    if (library == "libmpfr") return "libmpfr.so.6";
     return std::string(library);
 }
 

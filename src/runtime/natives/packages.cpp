@@ -1,9 +1,19 @@
 // What packages ask of the runtime directly.
+#include <unistd.h>
+
 #include "runtime/native.h"
+#include "runtime/types.h"
 
 namespace juliet {
 
 // Whether a package cache is being built. Packages always load from source.
 JULIET_NATIVE(int, jl_generating_output, ()) { return 0; }
+
+// The log of compiled code that new methods invalidated, from which a package cache is refilled. There is no such
+// cache, so the log is always empty.
+JULIET_NATIVE(Value, jl_debug_method_invalidation, (int /*enable*/)) { return core.nothing; }
+
+JULIET_NATIVE(long, jl_getpagesize, ()) { return sysconf(_SC_PAGESIZE); }
+JULIET_NATIVE(long, jl_getallocationgranularity, ()) { return sysconf(_SC_PAGESIZE); }
 
 }  // namespace juliet

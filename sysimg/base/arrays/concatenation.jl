@@ -130,9 +130,12 @@ hcat(blocks...) = has_sizeless(blocks) ? hvcat((length(blocks),), blocks...) :
     join_blocks(blocks_eltype(blocks), Val(2), blocks)
 typed_hcat(::Type{T}, blocks...) where {T} = isempty(blocks) ? T[] : join_blocks(T, Val(2), blocks)
 
+_typed_vcat(::Type{T}, blocks) where {T} = join_blocks(T, Val(1), blocks)
+_typed_hcat(::Type{T}, blocks) where {T} = join_blocks(T, Val(2), blocks)
+
 function reduce(op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat})
     isempty(blocks) && _empty_reduce_error()
-    return join_blocks(blocks_eltype(blocks), op === vcat ? Val(1) : Val(2), blocks)
+    return (op === vcat ? _typed_vcat : _typed_hcat)(blocks_eltype(blocks), blocks)
 end
 
 """

@@ -127,3 +127,8 @@ function isassigned(A::AbstractArray, I::Integer...)
         return false
     end
 end
+
+# A tuple with one `true` for each dimension of the result of indexing.
+index_dimsum() = ()
+@inline index_dimsum(i, others...) = (ntuple(Returns(true), Val(i isa Colon ? 1 : i isa AbstractArray ? ndims(i) : 0))...,
+                                      index_dimsum(others...)...)

@@ -51,10 +51,19 @@ end
 # Pads the size with ones, or merges the last dimensions, to make `N` of them.
 function reshape(A::AbstractArray, ::Val{N}) where {N}
     ndims(A) == N && return A
-    N > ndims(A) && return reshape(A, take_axes(axes(A), Val(N)))
-    N == 0 && return reshape(A, ())
-    return reshape(A, (take_axes(axes(A), Val(N - 1))..., prod(drop_axes(size(A), Val(N - 1)))))
+    return reshape(A, rdims(Val(N), axes(A)))
 end
+
+# Fits the axes `given` to `N` dimensions. Types of axes extend this to choose their own `padding` and merged axis.
+rdims(::Val{N}, given::Tuple) where {N} = rdims(ntuple(Returns(OneTo(1)), Val(N)), given)
+
+@inline function rdims(padding::Tuple, given::Tuple)
+    (isempty(padding) || isempty(given)) && return padding
+    length(padding) == 1 && length(given) > 1 && return (OneTo(rdims_trailing(given...)),)
+    return (given[1], rdims(tail(padding), tail(given))...)
+end
+
+rdims_trailing(merged...) = prod(map(length, merged))
 
 @noinline throw_bad_shape(parts...) = throw(DimensionMismatch(string(parts...)))
 

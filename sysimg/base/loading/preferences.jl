@@ -41,3 +41,8 @@ end
 # Packages are always loaded from source, so no cache depends on a preference.
 record_compiletime_preference(uuid::UUID, key::String) = nothing
 record_compiletime_preference(mod::Module, key::String) = nothing
+
+# PrecompileTools asks here which cached code new methods invalidated. Nothing is cached, so there is never any.
+baremodule ReinferUtils
+debug_method_invalidation(enable::Bool) = nothing
+end

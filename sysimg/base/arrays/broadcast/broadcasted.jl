@@ -117,7 +117,8 @@ instantiate(x) = x
     return bc
 end
 
-@inline axes(bc::Broadcasted) = bc.axes === nothing ? combine_axes(bc.args...) : bc.axes
+@inline axes(bc::Broadcasted) = _axes(bc, bc.axes)
+@inline _axes(bc::Broadcasted, known) = known === nothing ? combine_axes(bc.args...) : known
 axes(bc::Broadcasted, d::Integer) = d <= ndims(bc) ? axes(bc)[d] : OneTo(1)
 size(bc::Broadcasted) = map(length, axes(bc))
 length(bc::Broadcasted) = prod(size(bc))

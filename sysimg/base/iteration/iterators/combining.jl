@@ -203,8 +203,11 @@ fixed_length(::Type{Union{}}) = 0
 fixed_length(::Type{<:Number}) = 1
 fixed_length(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldcount(T) : nothing
 
-function length(f::Flatten{I}) where {I}
-    each = fixed_length(eltype(I))
+length(f::Flatten{I}) where {I} = flatten_length(f, eltype(I))
+
+# Collections whose type fixes their length extend `flatten_length` and `flatten_iteratorsize`.
+function flatten_length(f, ::Type{Inner}) where {Inner}
+    each = fixed_length(Inner)
     each === nothing &&
         throw(ArgumentError("Iterates of the argument to Flatten are not known to have constant length"))
     return each * length(f.it)
@@ -223,6 +226,7 @@ function IteratorEltype(::Type{Flatten{I}}) where {I}
     return eltype(I) === Union{} ? HasEltype() : IteratorEltype(eltype(I))
 end
 
-function IteratorSize(::Type{Flatten{I}}) where {I}
-    return IteratorSize(I) isa KnownLength && fixed_length(eltype(I)) !== nothing ? HasLength() : SizeUnknown()
-end
+IteratorSize(::Type{Flatten{I}}) where {I} = flatten_iteratorsize(IteratorSize(I), eltype(I))
+
+flatten_iteratorsize(outer, ::Type{Inner}) where {Inner} =
+    outer isa KnownLength && fixed_length(Inner) !== nothing ? HasLength() : SizeUnknown()

@@ -9,9 +9,15 @@ export asum, axpy!, axpby!, blascopy!, dot, dotc, dotu, gemm, gemm!, gemv, gemv!
 public get_num_threads, set_num_threads
 
 const LIBRARY = "libopenblas.so.0"
+const libblastrampoline = LIBRARY  # the name by which packages call routines themselves
 const BlasInt = Cint
 const RTLD_LAZY = 0x1
 const RTLD_NOLOAD = 0x4
+
+# The symbol of a routine in the library. This build of OpenBLAS adds no suffix.
+macro blasfunc(name::Symbol)
+    return QuoteNode(name)
+end
 
 open_library(flags) = ccall(:dlopen, Ptr{Cvoid}, (Cstring, Cint), LIBRARY, flags) != C_NULL
 

@@ -43,6 +43,12 @@ function cholesky!(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
     return Cholesky(data, uplo, info)
 end
 
+# The factor of `A` as the given kind of triangle, and the result of `factor_upper!`.
+function _chol!(A::AbstractMatrix, Triangle::Type)
+    info = factor_upper!(Triangle === UpperTriangular ? A : A')
+    return Triangle(A), info
+end
+
 # Returns the first step at which the matrix shows not to be positive definite, or zero.
 function factor_upper!(A::AbstractMatrix)
     for j in axes(A, 2)

@@ -196,3 +196,5 @@ function ggsvd3!(u_job::AbstractChar, v_job::AbstractChar, q_job::AbstractChar, 
 end
 
 end
+
+using .BLAS: BlasInt, libblastrampoline

@@ -206,3 +206,6 @@ function kron!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat)
     end
     return C
 end
+
+# A sum of products, whose type is that of an element of a matrix product.
+matprod(x, y) = x * y + x * y

@@ -15,7 +15,16 @@ struct Hermitian{T,S<:AbstractMatrix{<:T}} <: AbstractMatrix{T}
 end
 
 const HermOrSym{T,S} = Union{Hermitian{T,S},Symmetric{T,S}}
-const RealHermSymComplexHerm = Union{Hermitian,Symmetric{<:Real}}
+const RealHermSym{T<:Real,S} = Union{Hermitian{T,S},Symmetric{T,S}}
+const RealHermSymComplexHerm{T<:Real,S} = Union{Hermitian{T,S},Symmetric{T,S},Hermitian{Complex{T},S}}
+const RealHermSymComplexSym{T<:Real,S} = Union{Hermitian{T,S},Symmetric{T,S},Symmetric{Complex{T},S}}
+const SelfAdjoint = Union{Hermitian,Symmetric{<:Real}}
+
+# What an element on the diagonal of a wrapper stands for, and the type of that.
+symmetric(x, uplo::Symbol = :U) = x isa AbstractMatrix ? Symmetric(x, uplo) : x
+hermitian(x, uplo::Symbol = :U) = x isa AbstractMatrix ? Hermitian(x, uplo) : convert(typeof(x), real(x))
+symmetric_type(::Type{T}) where {T} = T <: AbstractMatrix ? Symmetric{eltype(T),T} : T
+hermitian_type(::Type{T}) where {T} = T <: AbstractMatrix ? Hermitian{eltype(T),T} : T
 
 for Wrapper in (:Symmetric, :Hermitian)
     @eval function $Wrapper(A::AbstractMatrix{T}, uplo::Symbol = A isa HermOrSym ? Symbol(A.uplo) : :U) where {T}
@@ -40,7 +49,7 @@ Base.unaliascopy(A::HermOrSym) = map_storage(Base.unaliascopy, A)
 
 @inline function getindex(A::HermOrSym{T}, i::Int, j::Int) where {T}
     @boundscheck checkbounds(A, i, j)
-    i == j && return A isa Hermitian{<:Number} ? convert(T, real(A.data[i, i])) : A.data[i, i]
+    i == j && return convert(T, (A isa Hermitian ? hermitian : symmetric)(A.data[i, i], A.uplo == 'U' ? :U : :L))
     return (A.uplo == 'U') == (i < j) ? A.data[i, j] : convert(T, mirror(A)(A.data[j, i]))
 end
 
@@ -51,7 +60,7 @@ function setindex!(A::HermOrSym, value, i::Int, j::Int)
     return A
 end
 
-adjoint(A::RealHermSymComplexHerm) = A
+adjoint(A::SelfAdjoint) = A
 transpose(A::Union{Symmetric,Hermitian{<:Real}}) = A
 
 # A dense matrix, known to have the symmetry of `A`, wrapped to say so.
@@ -83,7 +92,7 @@ issymmetric(A::AbstractMatrix) = A isa Symmetric || equals_mirror(transpose, A)
 issymmetric(x::Number) = x == x
 
 "`ishermitian(A)` says whether `A` equals its adjoint."
-ishermitian(A::AbstractMatrix) = A isa RealHermSymComplexHerm || equals_mirror(adjoint, A)
+ishermitian(A::AbstractMatrix) = A isa SelfAdjoint || equals_mirror(adjoint, A)
 ishermitian(x::Number) = x == conj(x)
 
 "`hermitianpart(A, uplo = :U)` is `(A + A') / 2`, as a `Hermitian` matrix."
