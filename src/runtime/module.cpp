@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "runtime/ast.h"
 #include "runtime/method_table.h"
 #include "runtime/types.h"
 #include "support/hash.h"
@@ -121,13 +122,13 @@ void change(Binding* binding, Meaning meaning, const NewWorld& world) {
                     ". This redefinition may be permitted using the `const` keyword.");
     }
     if (kind == Used || kind == Imported) {
-        throw_error("cannot assign a value to imported variable " + describe(resolve_newest(binding).owner->module) +
-                    "." + name + " from module " + describe(binding->module));
+        throw_error(std::string("cannot assign a value to imported variable ") +
+                    resolve_newest(binding).owner->module->name->c_str() + "." + name + " from module " +
+                    binding->module->name->c_str());
     }
     throw_error("Global " + full_name(binding) +
-                " does not exist and cannot be assigned.\nNote: Julia 1.9 and 1.10 inadvertently omitted this error "
-                "check (#56933).\nHint: Declare it using `global " +
-                name + "` inside `" + describe(binding->module) + "` before attempting assignment.");
+                " does not exist and cannot be assigned.\nHint: Declare it using `global " + name + "` inside `" +
+                describe(binding->module) + "` before attempting assignment.");
 }
 
 }  // namespace
@@ -185,7 +186,8 @@ void write_global(Binding* binding, Value value) {
     const BindingVersion* version = binding->newest;
     if (version->kind != Variable) throw_assignment_error(binding, version->kind);
     if (version->target != core.any_type && !isa(value, version->target)) {
-        throw_type_error("setglobal!", "", version->target, value);
+        throw_core("TypeError"_sym,
+                   {"setglobal!"_sym, make_global_ref(binding->module, binding->name), version->target, value});
     }
     gc::store(binding, binding->value, value);
 }
