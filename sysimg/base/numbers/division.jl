@@ -87,7 +87,14 @@ end
 
 mod(x::Integer, r::AbstractUnitRange{<:Integer}) = mod(x - first(r), length(r)) + first(r)
 
-@assume_effects :foldable rem(x::Float64, y::Float64) = ccall((:fmod, "libm.so.6"), Float64, (Float64, Float64), x, y)
+@assume_effects :foldable function rem(x::Float64, y::Float64)
+    dividend, divisor = abs(x), abs(y)
+    quotient = trunc_llvm(dividend / divisor)
+    quotient < 0x1p52 && divisor < Inf || return ccall((:fmod, "libm.so.6"), Float64, (Float64, Float64), x, y)
+    # The rounded quotient is right or one too large, and either remainder is exactly representable.
+    remainder = fma(-quotient, divisor, dividend)
+    return copysign(remainder < 0.0 ? remainder + divisor : remainder, x)
+end
 rem(x::T, y::T) where {T<:Union{Float16,Float32}} = T(rem(Float64(x), Float64(y)))
 
 @assume_effects :foldable function rem(x::T, y::T, ::RoundingMode{:Nearest}) where {T<:IEEEFloat}

@@ -46,12 +46,11 @@ const DEGREE_PARTS = (0.017453292519943295, 2.9486522708701687e-19)
 function small_sincos(x::Float64, unit::Tuple{Float64,Float64})
     angle = x * unit[1]
     lost = fma(x, unit[1], -angle) + x * unit[2]
-    s, c = libm_sin(angle), libm_cos(angle)
     square = angle * angle
-    # The series let the correction join in before the one rounding, so that `sind(30)` is exactly a half.
-    sine = angle + (lost * c - angle^3 * evalpoly(square, SINE_TAIL))
     leading = 1.0 - square / 2
-    remainder = ((1.0 - leading) - square / 2) - fma(angle, angle, -square) / 2 - lost * s
+    # The series let the correction join in before the one rounding, so that `sind(30)` is exactly a half.
+    sine = angle + (lost * leading - angle^3 * evalpoly(square, SINE_TAIL))
+    remainder = ((1.0 - leading) - square / 2) - fma(angle, angle, -square) / 2 - lost * sine
     return (iszero(x) ? x : sine, leading + (remainder + square * square * evalpoly(square, COSINE_TAIL)))
 end
 small_sincos(x::Union{Float16,Float32}, unit::Tuple{Float64,Float64}) = map(typeof(x), small_sincos(Float64(x), unit))

@@ -59,7 +59,7 @@ end
     return under_curve(rng, EXPONENTIAL_LAYERS, layer, exp(-x)) ? x : randexp(rng)
 end
 
-randn(rng::AbstractRNG = default_rng()) = normal_from(rng, random_52_bits(rng))
+@inline randn(rng::AbstractRNG = default_rng()) = normal_from(rng, random_52_bits(rng))
 randn(rng::AbstractRNG, ::Type{Complex{T}}) where {T<:AbstractFloat} =
     Complex{T}(0.7071067811865476 * randn(rng, T), 0.7071067811865476 * randn(rng, T))
 

@@ -40,12 +40,12 @@ Sampler(::Type{<:AbstractRNG}, x, ::Repetition) = SamplerTrivial(x)
 # Reached when nothing defines how to draw with this sampler.
 Sampler(RNG::Type{<:AbstractRNG}, sampler::Sampler, repetition::Repetition) = throw(MethodError(Sampler, (RNG, sampler, repetition)))
 
-rand(rng::AbstractRNG, source) = rand(rng, Sampler(rng, source, Val(1)))
-rand(rng::AbstractRNG, ::Type{T}) where {T} = rand(rng, Sampler(rng, T, Val(1)))
-rand(rng::AbstractRNG) = rand(rng, Float64)
-rand() = rand(default_rng(), Float64)
-rand(source) = rand(default_rng(), source)
-rand(::Type{T}) where {T} = rand(default_rng(), T)
+@inline rand(rng::AbstractRNG, source) = rand(rng, Sampler(rng, source, Val(1)))
+@inline rand(rng::AbstractRNG, ::Type{T}) where {T} = rand(rng, Sampler(rng, T, Val(1)))
+@inline rand(rng::AbstractRNG) = rand(rng, Float64)
+@inline rand() = rand(default_rng(), Float64)
+@inline rand(source) = rand(default_rng(), source)
+@inline rand(::Type{T}) where {T} = rand(default_rng(), T)
 
 # A tuple of `Int`s alone is a collection to draw from; after a source it is a size.
 rand(rng::AbstractRNG, source, dims::Dims) = rand!(rng, Array{gentype(source)}(undef, dims), source)

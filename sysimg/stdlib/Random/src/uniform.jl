@@ -39,7 +39,7 @@ end
 Sampler(::Type{<:AbstractRNG}, r::AbstractUnitRange{BigInt}, ::Repetition) =
     isempty(r) ? throw_empty() : RangeSampler(first(r), last(r) - first(r))
 
-rand(rng::AbstractRNG, sampler::RangeSampler{T,U}) where {T,U} = (sampler.first % U + up_to(rng, sampler.span)) % T
+@inline rand(rng::AbstractRNG, sampler::RangeSampler{T,U}) where {T,U} = (sampler.first % U + up_to(rng, sampler.span)) % T
 
 # Lemire's nearly divisionless method.
 @inline function up_to(rng::AbstractRNG, span::U) where {U<:Union{UInt32,UInt64}}

@@ -66,22 +66,32 @@ from_word(::Type{Float64}, word::UInt64) = Float64((word >> 11) % Int64) * 0x1p-
 from_word(::Type{Float32}, word::UInt64) = Float32((word >> 40) % Int32) * Float32(0x1p-24)
 from_word(::Type{Float16}, word::UInt64) = Float16(Float32((word >> 53) % Int32) * Float32(0x1p-11))
 
-rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Base.BitInteger64,Bool}} = from_word(T, next_word(rng))
-rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:IEEEFloat} = from_word(T, next_word(rng))
+@inline rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Base.BitInteger64,Bool}} = from_word(T, next_word(rng))
+@inline rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:IEEEFloat} = from_word(T, next_word(rng))
 rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Int128,UInt128}} = ((UInt128(next_word(rng)) << 64) | next_word(rng)) % T
-random_52_bits(rng::AnyXoshiro) = next_word(rng) >> 12
+@inline random_52_bits(rng::AnyXoshiro) = next_word(rng) >> 12
 
 # Arrays of 64-bit values are filled by eight generators side by side, which vectorizes.
 const LANES = 8
 const LANE_MULTIPLIERS = (0x02011ce34bce797f, 0x5a94851fb48a6e05, 0x3688cf5d48899fa7, 0x867b4bb4c42e5661)
 
+const Lanes = NTuple{LANES,UInt64}
+
+@inline function xoshiro_step(s0::Lanes, s1::Lanes, s2::Lanes, s3::Lanes)
+    steps = ntuple(k -> xoshiro_step(s0[k], s1[k], s2[k], s3[k]), Val(LANES))
+    return ntuple(part -> (@inline; ntuple(k -> steps[k][part], Val(LANES))), Val(5))
+end
+
+@inline store_lanes!(a::Array{T}, start::Int, words::Lanes) where {T} =
+    ntuple(k -> (@inbounds a[start+k] = from_word(T, words[k])), Val(LANES))
+
 function rand!(rng::AnyXoshiro, a::Array{T}, ::SamplerType{T}) where {T<:Union{Float64,Int64,UInt64}}
     whole = length(a) - length(a) % LANES
     if whole > 0
-        lanes = UInt64[multiplier * next_word(rng) for _ in 1:LANES, multiplier in collect(LANE_MULTIPLIERS)]
-        @inbounds for start in 0:LANES:whole-1, k in 1:LANES
-            output, lanes[k], lanes[k+8], lanes[k+16], lanes[k+24] = xoshiro_step(lanes[k], lanes[k+8], lanes[k+16], lanes[k+24])
-            a[start+k] = from_word(T, output)
+        s0, s1, s2, s3 = map(multiplier -> ntuple(_ -> multiplier * next_word(rng), Val(LANES)), LANE_MULTIPLIERS)
+        for start in 0:LANES:whole-1
+            outputs, s0, s1, s2, s3 = xoshiro_step(s0, s1, s2, s3)
+            store_lanes!(a, start, outputs)
         end
     end
     for i in whole+1:length(a)
