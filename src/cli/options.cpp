@@ -11,12 +11,24 @@ namespace juliet {
 
 const char* const kUsage = R"(Usage: juliet [options] [--] [program.jl] [arguments...]
 
-With no program and no expression, the program is read from standard input.
+With no program and no expression, a terminal gets the REPL; otherwise the program is read from standard input.
 
   -e, --eval EXPR          evaluate EXPR
   -E, --print EXPR         evaluate EXPR and show its value
   -L, --load FILE          load FILE first
-      --startup-file=no    accepted for compatibility
+      --project[=DIR]      use the project in DIR, or by default the nearest one at or above the working directory
+  -i, --interactive        start the REPL after the program
+  -q, --quiet              start the REPL without its banner
+      --banner=WHICH       the REPL's banner: yes, no, short or auto
+      --color=WHEN         colour the output: yes, no or auto
+      --history-file=no    neither read nor save the REPL's history
+      --startup-file=no    do not load config/startup.jl from the first depot
+      --depwarn=WHAT       what using something deprecated gives: no warning (no), a warning (yes) or an error
+      --check-bounds=WHEN  in your code, yes ignores @inbounds, no leaves out @boundscheck, and auto does neither
+  -O, --optimize[=LEVEL]   0 means --tier=baseline; 1 to 3 optimise fully
+      --compile=WHAT       no and min mean --tier=interpret; yes and all compile as usual
+      --compiled-modules=WHAT, --pkgimages=WHAT, --inline=WHAT, --math-mode=WHAT, -g LEVEL
+                           accepted, so that commands written for Julia run, and without effect
   -t, --threads N[,M]      run tasks on N threads, and interactive ones on M; either may be auto
       --tier=TIER          run all code outside the system image in one tier: interpret, baseline or llvm
       --trace-compile=OUT  list what is compiled, with tier and time, on stderr or in a file
@@ -96,8 +108,29 @@ constexpr RuntimeOption kRuntimeOptions[] = {
 };
 
 // The library's options whose value is the next word, which must not be taken for the program's name.
-constexpr std::string_view kLibraryOptionsWithValues[] = {"-e", "--eval", "-E", "--print",
-                                                          "-L", "--load"};
+constexpr std::string_view kLibraryOptionsWithValues[] = {"-e",
+                                                          "--eval",
+                                                          "-E",
+                                                          "--print",
+                                                          "-L",
+                                                          "--load",
+                                                          "--startup-file",
+                                                          "--history-file",
+                                                          "--banner",
+                                                          "--color",
+                                                          "--check-bounds",
+                                                          "--depwarn",
+                                                          "--compile",
+                                                          "--compiled-modules",
+                                                          "--pkgimages",
+                                                          "--inline",
+                                                          "--math-mode"};
+
+// The tier that one of Julia's options stands for. The library checks these options, and reports them in `JLOptions`.
+TierChoice implied_tier(std::string_view word) {
+    if (word == "--compile=no" || word == "--compile=min") return TierChoice::Interpret;
+    return word == "-O0" || word == "--optimize=0" ? TierChoice::Baseline : TierChoice::Automatic;
+}
 
 const RuntimeOption* runtime_option(std::string_view word) {
     for (const RuntimeOption& option : kRuntimeOptions) {
@@ -116,6 +149,7 @@ const char* attached_value(std::string_view word) {
 
 Options parse_options(int argc, char** argv) {
     Options options;
+    TierChoice implied = TierChoice::Automatic;
     int i = 1;
     for (; i < argc && options.error.empty(); ++i) {
         const std::string_view word = argv[i];
@@ -136,12 +170,15 @@ Options parse_options(int argc, char** argv) {
             }
         } else {
             options.remaining.push_back(argv[i]);
+            if (implied != TierChoice::Interpret && implied_tier(word) != TierChoice::Automatic)
+                implied = implied_tier(word);
             const auto* end = std::end(kLibraryOptionsWithValues);
             if (std::find(std::begin(kLibraryOptionsWithValues), end, word) != end && i + 1 < argc) {
                 options.remaining.push_back(argv[++i]);
             }
         }
     }
+    if (options.engine.tier == TierChoice::Automatic) options.engine.tier = implied;
     options.remaining.insert(options.remaining.end(), argv + std::min(i, argc), argv + argc);
     return options;
 }

@@ -62,9 +62,7 @@ void wake_task(Watch* watch) {
 }
 
 void stop_polling(Watch* watch) {
-    if (watch->duplicate < 0) return;
-    if (watch->has_handle) uv_poll_stop(&watch->poll);
-    close(std::exchange(watch->duplicate, -1));
+    if (watch->duplicate >= 0 && watch->has_handle) uv_poll_stop(&watch->poll);
 }
 
 void fire(void* data) {
@@ -105,16 +103,18 @@ void take_changes(uv_async_t* /*signal*/) {
     uv_update_time(&events->loop);
     for (Watch* watch : events->made) start_handle(watch);
     for (Watch* watch : events->ended) {
-        stop_polling(watch);
         if (watch->counter >= 0) close(watch->counter);
-        if (!watch->has_handle) {
+        // Closing a handle takes its descriptor's number out of the poll set, so the number must not be reused before.
+        const int duplicate = watch->duplicate;
+        if (watch->has_handle) {
+            uv_close(&watch->handle, [](uv_handle_t* handle) {
+                const gc::RunningRegion freeing;
+                gc::free_scanned(handle->data);
+            });
+        } else {
             gc::free_scanned(watch);
-            continue;
         }
-        uv_close(&watch->handle, [](uv_handle_t* handle) {
-            const gc::RunningRegion freeing;
-            gc::free_scanned(handle->data);
-        });
+        if (duplicate >= 0) close(duplicate);
     }
     events->made.clear();
     events->ended.clear();

@@ -18,8 +18,14 @@ mutable struct Options
     check_bounds::Int8  # 0 as the code says, 1 always, 2 never
     depwarn::Int8  # 0 no, 1 yes, 2 as errors
     opt_level::Int8
+    startupfile::Int8  # 0 by default, 1 yes, 2 no
+    historyfile::Int8  # 0 no, 1 yes
+    banner::Int8  # -1 on a terminal, 0 no, 1 yes, 2 short
+    compile_enabled::Int8  # 0 no, 1 yes, 2 all, 3 min
+    use_compiled_modules::Int8  # 0 no, 1 yes, 2 existing, 3 strict
+    can_inline::Int8
 end
-Options() = Options(Pair{Symbol,String}[], nothing, nothing, false, false, 0, 0, 2)
+Options() = Options(Pair{Symbol,String}[], nothing, nothing, false, false, 0, 0, 2, 0, 1, -1, 1, 1, 1)
 
 const OPTIONS = RefValue(Options())
 JLOptions() = OPTIONS[]
@@ -49,18 +55,18 @@ const OPTION_SPECS = OptionSpec[
     option("color", "", :value, "yes", "no", "auto"), option("check-bounds", "", :value, "auto", "yes", "no"),
     option("depwarn", "", :value, "no", "yes", "error"), option("optimize", "O", :optional, "0", "1", "2", "3"),
     option("min-optlevel", "", :value, "0", "1", "2", "3"), option("debug-info", "g", :optional, "0", "1", "2"),
-    option("banner", "", :value, "yes", "no", "short", "auto"), option("history-file", "", :value, "yes", "no"),
+    option("banner", "", :value, "auto", "no", "yes", "short"), option("history-file", "", :value, "no", "yes"),
     option("handle-signals", "", :value, "yes", "no"), option("sysimage-native-code", "", :value, "yes", "no"),
-    option("compiled-modules", "", :value, "yes", "no", "existing", "strict"),
-    option("pkgimages", "", :value, "yes", "no", "existing"), option("compile", "", :value, "yes", "no", "all", "min"),
-    option("inline", "", :value, "yes", "no"), option("math-mode", "", :value, "ieee", "user", "fast"),
+    option("compiled-modules", "", :value, "no", "yes", "existing", "strict"),
+    option("pkgimages", "", :value, "yes", "no", "existing"), option("compile", "", :value, "no", "yes", "all", "min"),
+    option("inline", "", :value, "no", "yes"), option("math-mode", "", :value, "ieee", "user", "fast"),
     option("warn-overwrite", "", :value, "yes", "no"), option("warn-scope", "", :value, "yes", "no"),
     option("polly", "", :value, "yes", "no"), option("gcthreads", "", :value), option("heap-size-hint", "", :value),
     option("home", "H", :value)]
 
 const RUNTIME_OPTION_NAMES =
     ("version", "help", "tier", "gc-stress", "trace-compile", "sysimage", "cpu-target", "threads",
-                              "output-sysimage")
+                              "output-sysimage", "no-sysimage", "no-native-code")
 
 @noinline function reject_option(argument::String, name::String)
     known = append!(String[spec.long for spec in OPTION_SPECS], RUNTIME_OPTION_NAMES)
@@ -68,6 +74,12 @@ const RUNTIME_OPTION_NAMES =
     nearest = length(name) > 1 && !isempty(completions) ? completions[1] : nearest_spelling(name, known)
     throw(UsageError("unknown option `$argument`" * (nearest === nothing ? "" : "; did you mean `--$nearest`?")))
 end
+
+# The field that keeps an option's choice, and the code of its first choice.
+const CHOICE_FIELDS = (var"check-bounds" = (:check_bounds, 0), depwarn = (:depwarn, 0), banner = (:banner, -1),
+                       var"startup-file" = (:startupfile, 1), var"history-file" = (:historyfile, 0),
+                       compile = (:compile_enabled, 0), var"compiled-modules" = (:use_compiled_modules, 0),
+                       inline = (:can_inline, 0))
 
 function apply_option!(options::Options, spec::OptionSpec, value::Union{String,Nothing})
     name = spec.long
@@ -84,10 +96,10 @@ function apply_option!(options::Options, spec::OptionSpec, value::Union{String,N
         options.quiet = true
     elseif name == "color"
         COLOR_OPTION[] = value == "auto" ? nothing : value == "yes"
-    elseif name == "check-bounds"
-        options.check_bounds = choice - 1
-    elseif name == "depwarn"
-        options.depwarn = choice - 1
+    elseif haskey(CHOICE_FIELDS, Symbol(name))
+        field, first_code = CHOICE_FIELDS[Symbol(name)]
+        setfield!(options, field, Int8(first_code + choice - 1))
+        name == "check-bounds" && setglobal!(Base, :_bounds_option, Symbol(value))
     elseif name == "optimize"
         options.opt_level = something(choice, 4) - 1
     end

@@ -35,40 +35,45 @@ const PROMPT_HOOKS = Function[]
 "`atreplinit(f)`: have `f(stream)` called with the output stream before an interactive session starts."
 atreplinit(f::Function) = (pushfirst!(PROMPT_HOOKS, f); nothing)
 
-function run_prompt()
-    foreach(hook -> hook(stdout), PROMPT_HOOKS)
-    pending = ""
-    while true
-        print(isempty(pending) ? "juliet> " : "        ")
-        eof(stdin) && return println()
-        pending *= readline(; keep = true)
-        statements = Meta.parseall(pending).args
-        !isempty(statements) && isexpr(statements[end], :incomplete) && continue
-        try
-            value = evaluate_text(pending)
-            value === nothing || endswith(rstrip(pending), ';') ||
-                invokelatest(display, TextDisplay(IOContext(stdout, :limit => true, :module => Main)), value)
-        catch
-            report_current_error()
-        end
-        pending = ""
+function reporting_errors(f)
+    try
+        f()
+    catch
+        report_current_error()
     end
 end
 
-function run_program(options::Options)
-    global PROGRAM_FILE = something(options.program, "")
+function load_startup_file()
+    isempty(DEPOT_PATH) && return
+    path = DEPOT_PATH[1] * "/config/startup.jl"
+    ccall(:access, Cint, (Cstring, Cint), path, 0) == 0 && include(Main, path)
+    return
+end
+
+function run_commands(options::Options, reads_program::Bool)
     for (kind, text) in options.commands
         value = kind === :load ? include(Main, text) : evaluate_text(text)
         kind === :print && (invokelatest(show, value); println())
     end
-    if options.program === nothing && !has_expression(options) && is_terminal(STANDARD_INPUT)
-        options.isinteractive = true
-    elseif options.program == "-" || (options.program === nothing && !has_expression(options) && !options.isinteractive)
-        evaluate_text(read(stdin, String))
-    elseif options.program !== nothing
-        include(Main, options.program::String)
-    end
-    options.isinteractive && return (invokelatest(run_prompt); 0)
+    reads_program ? evaluate_text(read(stdin, String)) : options.program === nothing || include(Main, options.program::String)
+    return
+end
+
+# An error in what comes before an interactive session is reported, and the session starts all the same.
+function run_interactively(options::Options)
+    options.startupfile == 2 || reporting_errors(load_startup_file)
+    reporting_errors(() -> run_commands(options, options.program == "-"))
+    invokelatest(getglobal(LIBRARY_PARENT, :REPL).run_session, options)
+    return 0
+end
+
+function run_program(options::Options)
+    global PROGRAM_FILE = something(options.program, "")
+    has_no_program = options.program === nothing && !has_expression(options)
+    options.isinteractive |= has_no_program && is_terminal(STANDARD_INPUT)
+    options.isinteractive && return invokelatest(run_interactively, options)::Int
+    options.startupfile == 2 || load_startup_file()
+    run_commands(options, has_no_program || options.program == "-")
     return invokelatest(run_entry_point)::Int
 end
 

@@ -1,11 +1,13 @@
-# Keeping old names working. Warnings about them are off, as they are by default in Julia.
+# Keeping old names working. Their use is reported only if `--depwarn` asks for that.
 
 export @deprecate, __has_internal_change
 public depwarn
 
-"`depwarn(message, name; force = false)` reports the use of something deprecated, if `force` is set."
+"`depwarn(message, name; force = false)` reports the use of something deprecated, as `--depwarn` says or if `force` is set."
 function depwarn(message, name::Symbol; force::Bool = false)
-    force && println(stderr, "┌ Warning: ", message, "\n└ in ", name)
+    mode = JLOptions().depwarn
+    mode == 2 && error(message)
+    (force || mode == 1) && log_deprecation(message, name)
     return nothing
 end
 
@@ -13,11 +15,14 @@ end
 macro deprecate(old, new, export_old = true)
     exported = isexpr(export_old, :(=)) ? export_old.args[2] : export_old
     is_call = is_signature(old)
-    definition = is_call ? :($old = $new) : :($old(arguments...; keywords...) = $new(arguments...; keywords...))
     name = old
     while isexpr(name, (:where, :call, :(::), :curly))
         name = name.args[1]
     end
+    warning = :($depwarn($string('`', $(QuoteNode(old)), "` is deprecated, use `", $(QuoteNode(new)), "` instead."),
+                         $(QuoteNode(name isa Symbol ? name : :deprecated))))
+    definition = is_call ? :($old = ($warning; $new)) :
+                 :($old(arguments...; keywords...) = ($warning; $new(arguments...; keywords...)))
     return esc(Expr(:toplevel, exported === true && name isa Symbol ? Expr(:export, name) : nothing, definition))
 end
 

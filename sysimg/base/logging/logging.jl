@@ -17,3 +17,6 @@ Base.include_library_file(CoreLogging, "console.jl")
 end
 
 using .CoreLogging: @debug, @info, @warn, @error
+
+log_deprecation(message, name::Symbol) =
+    @warn message _id = Symbol(name, message) _group = :depwarn _module = nothing _file = nothing _line = nothing maxlog = 1

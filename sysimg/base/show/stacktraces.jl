@@ -108,7 +108,8 @@ end
 
 # Whether a frame belongs to the code that starts a program or loads a file.
 is_launcher_frame(frame::StackFrame) =
-    parentmodule(frame) === Base && basename(dirname(String(frame.file))) == "client"
+    (parentmodule(frame) === Base && basename(dirname(String(frame.file))) == "client") ||
+    endswith(String(frame.file), "stdlib/REPL/src/session.jl")
 
 # A method with keywords runs its body in a hidden function, `#name#number`. The two frames are shown as one.
 is_keyword_body(inner::StackFrame, outer::StackFrame) = startswith(String(inner.func), string('#', outer.func, '#'))
