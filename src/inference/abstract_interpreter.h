@@ -18,6 +18,7 @@ struct InferenceParameters {
     uint32_t max_exact_methods = 12;  // the same for a user's function, if each match has concrete types
     uint32_t max_union_split = 4;     // combinations of union members that are looked up one by one
     uint32_t max_splat = 32;          // elements that a splat is followed for
+    uint32_t max_vagueness = 5;       // how far calls with abstract arguments are followed into the library; at most 7
     uint32_t max_depth = 160;         // of nested calls
     uint64_t max_steps = 3000000;     // statements in one query; further calls give `Any`
     uint32_t inline_cost = 100;       // of the largest function that is inlined unasked
@@ -36,6 +37,10 @@ enum ResultFlag : uint32_t {
     kHasDynamicParts = 32,  // knowing more of its arguments may give better code
     kReturnsFresh = 64,     // makes a mutable object that only its result refers to
 };
+
+// Three bits hold the vagueness at which a result was inferred, if it is the poorer for that; otherwise 0.
+constexpr uint32_t kVaguenessShift = 8;
+inline uint32_t limiting_vagueness(const CodeInstance* code) { return code->flags >> kVaguenessShift & 7; }
 
 // The upper bits say which arguments the optimised code uses. The last stands for all further ones.
 constexpr uint32_t used_argument_flag(size_t argument) { return uint32_t{1} << (argument < 15 ? 16 + argument : 31); }

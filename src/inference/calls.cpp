@@ -55,6 +55,17 @@ MethodInstance* widest_instance(Method* method) {
     return specialize(method, method->signature, make_svec(vars));
 }
 
+// The vagueness of a frame for `instance`. A method that the arguments only might reach is followed less far.
+uint32_t vagueness_of(const Caller& caller, const MethodInstance* instance, Lattices arguments) {
+    if (is_dispatch_tuple(instance->signature) || !is_library_module(instance->method->module)) return 0;
+    const auto* signature = as<DataType>(instance->signature);
+    bool is_certain = signature != nullptr && signature->parameters->size() == arguments.size();
+    for (size_t i = 0; is_certain && i < arguments.size(); ++i)
+        is_certain = egal(signature->parameter(i), arguments[i].type());
+    const uint32_t step = !is_certain ? 3 : instance->method->source->has(kHasLoops) ? 2 : 1;
+    return (caller.frame != nullptr ? caller.frame->vagueness : 0) + step;
+}
+
 // How much an argument says beyond its type.
 enum class Detail : uint8_t {
     None,
@@ -123,7 +134,13 @@ bool constants_would_help(const CodeInstance* general, const CodeInfo* code, Lat
     if (!has_flag(general, kShouldInline) && !code->has(kInlineHint)) {
         return is_imprecise(result) && !code->has(kHasLoops);
     }
-    if (detail.most == Detail::Structure || is_imprecise(result) || has_flag(general, kHasDynamicParts)) return true;
+    if (detail.most == Detail::Structure || has_flag(general, kHasDynamicParts)) return true;
+    if (is_imprecise(result)) {
+        // No index tells what a mutable container holds, or where it ends.
+        const auto* subject = arguments.size() > 1 ? as<DataType>(arguments[1].type()) : nullptr;
+        const bool is_lookup = !is<UnionType>(result.type()) || fits(core.nothing_type, result.type());
+        return !is_lookup || subject == nullptr || !subject->name->is_mutable || is_kind(subject);
+    }
     auto* type = static_cast<DataType*>(result.type());
     return result.constant() == nullptr && type->has(kIsBits) && !code->has(kHasLoops) &&
            knows_used_arguments(general, code, arguments);
@@ -282,10 +299,11 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
         if (result.is_set()) found = {instance->signature, nullptr, nullptr, result, effect::kTotal};
         return result.is_set();
     };
+    const uint32_t vagueness = dispatched != nullptr ? 0 : vagueness_of(caller, instance, site.arguments);
     const auto propagate = [&](CodeInfo* code) {
         ScannedList<Lattice> bound;
         if (!bind_arguments(instance, code, site.arguments, bound)) return Callee{};
-        return infer_with_constants(caller, instance, code, bound);
+        return infer_with_constants(caller, instance, code, bound, vagueness);
     };
 
     Method* method = instance->method;
@@ -295,7 +313,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     if (is_trusted && evaluate()) return found;
 
     if (interpreter_.cached(instance, world_, false) == nullptr && recurs_too_often(caller.frame, instance)) {
-        take(infer_callee(caller, widest_instance(method), false));
+        take(infer_callee(caller, widest_instance(method), false, vagueness));
         found.source = nullptr;
         return found;
     }
@@ -312,7 +330,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     const bool is_opaque =
         written != nullptr && (written->has(kNoInlineHint) || is_trusted) && written->unspecialized != 0;
     MethodInstance* inferred = is_opaque && dispatched != nullptr ? dispatched : instance;
-    const Callee general = infer_callee(caller, inferred, inferred == dispatched);
+    const Callee general = infer_callee(caller, inferred, inferred == dispatched, vagueness);
     if (!take(general)) return found;
     if (general.is_finished && has_flag(general.code, kConstantResult)) return found;
     if (!is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable) && evaluate())

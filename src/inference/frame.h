@@ -131,7 +131,9 @@ struct Frame : Caller {
     CodeInstance* code_instance = nullptr;
     ScannedList<Lattice> arguments;
     bool has_constant_arguments = false;  // `arguments` say more than the instance's signature
-    bool must_be_callable = false;        // its IR will be compiled, whatever its signature
+    // Grows along a chain of library calls with abstract arguments, which soon tell little and reach far. Otherwise 0.
+    uint32_t vagueness = 0;
+    bool must_be_callable = false;  // its IR will be compiled, whatever its signature
 
     StatementFacts* facts;
     Lattice* operand_types;  // parallel to the code's operands

@@ -44,6 +44,10 @@ Effects effects_of(const Frame& frame) {
     return with_if(effects, effect::kFoldable, frame.code->has(kFoldable));
 }
 
+void note_limited(Caller& caller) {
+    if (caller.frame != nullptr) caller.frame->code_instance->flags |= caller.frame->vagueness << kVaguenessShift;
+}
+
 ScannedList<Value> constants_key(MethodInstance* instance, Lattices arguments) {
     ScannedList<Value> key{instance};
     key.append(encoded(arguments));
@@ -143,6 +147,7 @@ void Session::depend_on(Caller& caller, CodeInstance* code) {
 
 Session::Callee Session::read_finished(Caller& caller, CodeInstance* code) {
     depend_on(caller, code);
+    if (limiting_vagueness(code) != 0) note_limited(caller);
     return {code, result_of(code), static_cast<Effects>(code->effects), true};
 }
 
@@ -157,24 +162,30 @@ Session::Callee Session::read_unfinished(Caller& caller, Frame& callee) {
     return {callee.code_instance, callee.result, effect::kUnknown, false};
 }
 
-bool Session::may_go_deeper(const Caller& caller) const {
+bool Session::may_go_deeper(Caller& caller, uint32_t vagueness) const {
+    if (vagueness > parameters_.max_vagueness) {
+        note_limited(caller);
+        return false;
+    }
     return caller.frame == nullptr || (steps_ < parameters_.max_steps && caller.frame->depth < parameters_.max_depth);
 }
 
-Session::Callee Session::infer_callee(Caller& caller, MethodInstance* instance, bool must_be_callable) {
-    if (CodeInstance* code = interpreter_.cached(instance, world_, must_be_callable))
-        return read_finished(caller, code);
+Session::Callee Session::infer_callee(Caller& caller, MethodInstance* instance, bool must_be_callable,
+                                      uint32_t vagueness) {
+    CodeInstance* known = interpreter_.cached(instance, world_, must_be_callable);
+    if (known != nullptr && (limiting_vagueness(known) <= vagueness || interpreter_.owner() != nullptr))
+        return read_finished(caller, known);
     for (Frame* frame : frames_) {
         if (frame->instance != instance || frame->has_constant_arguments) continue;
         frame->must_be_callable = frame->must_be_callable || must_be_callable;
         return read_unfinished(caller, *frame);
     }
-    CodeInfo* code = may_go_deeper(caller) ? source_or_null(instance) : nullptr;
-    return code != nullptr ? start_frame(caller, instance, code, {}, must_be_callable) : Callee{};
+    CodeInfo* code = may_go_deeper(caller, vagueness) ? source_or_null(instance) : nullptr;
+    return code != nullptr ? start_frame(caller, instance, code, {}, must_be_callable, vagueness) : Callee{};
 }
 
 Session::Callee Session::infer_with_constants(Caller& caller, MethodInstance* instance, CodeInfo* code,
-                                              Lattices arguments) {
+                                              Lattices arguments, uint32_t vagueness) {
     if (CodeInstance* known = interpreter_.cached(constants_key(instance, arguments), world_)) {
         return read_finished(caller, known);
     }
@@ -186,12 +197,12 @@ Session::Callee Session::infer_with_constants(Caller& caller, MethodInstance* in
         }
         ++repeats;
     }
-    if (repeats >= kMaxConstantRecursion || !may_go_deeper(caller)) return {};
-    return start_frame(caller, instance, code, arguments, false);
+    if (repeats >= kMaxConstantRecursion || !may_go_deeper(caller, vagueness)) return {};
+    return start_frame(caller, instance, code, arguments, false, vagueness);
 }
 
 Session::Callee Session::start_frame(Caller& caller, MethodInstance* instance, CodeInfo* code, Lattices constants,
-                                     bool callable) {
+                                     bool callable, uint32_t vagueness) {
     check_stack();
     const ScannedArena::Mark mark = arena_.mark();
     Frame& frame = *new (arena_.allocate<Frame>(1)) Frame(instance, code, arena_);
@@ -201,6 +212,7 @@ Session::Callee Session::start_frame(Caller& caller, MethodInstance* instance, C
     frame.parent = caller.frame;
     frame.depth = caller.frame != nullptr ? caller.frame->depth + 1 : 0;
     frame.must_be_callable = callable;
+    frame.vagueness = vagueness;
     frame.has_constant_arguments = !constants.empty();
     frame.code_instance = make_result(instance);
     if (instance->method != nullptr) frame.valid.min = std::min(instance->method->min_world, world_);

@@ -67,13 +67,15 @@ private:
     };
 
     // session.cpp: frames, cycles and publishing
-    Callee infer_callee(Caller& caller, MethodInstance* instance, bool must_be_callable);
-    Callee infer_with_constants(Caller& caller, MethodInstance* instance, CodeInfo* code, Lattices arguments);
-    Callee start_frame(Caller& caller, MethodInstance* instance, CodeInfo* code, Lattices constants, bool callable);
+    Callee infer_callee(Caller& caller, MethodInstance* instance, bool must_be_callable, uint32_t vagueness = 0);
+    Callee infer_with_constants(Caller& caller, MethodInstance* instance, CodeInfo* code, Lattices arguments,
+                                uint32_t vagueness);
+    Callee start_frame(Caller& caller, MethodInstance* instance, CodeInfo* code, Lattices constants, bool callable,
+                       uint32_t vagueness);
     Callee read_unfinished(Caller& caller, Frame& callee);
     static Callee read_finished(Caller& caller, CodeInstance* code);
     static void depend_on(Caller& caller, CodeInstance* code);
-    [[nodiscard]] bool may_go_deeper(const Caller& caller) const;
+    [[nodiscard]] bool may_go_deeper(Caller& caller, uint32_t vagueness) const;
     bool settle(Frame& head);
     void finish_from(Frame& head);
     void pop_frames(size_t count);

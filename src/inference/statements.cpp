@@ -49,7 +49,9 @@ void flow_to(Frame& frame, uint32_t block) {
         if (incoming == entry[slot]) return;
         Lattice type = incoming.type();
         // What a loop assigns hardly ever stays constant, and assuming that it does costs a round.
-        if (is_loop && frame.graph.assigned_in_loop(block).contains(slot)) type = type.widened();
+        // Flags are the exception.
+        const bool is_flag = type.type() == core.bool_type && !type.is_conditional();
+        if (is_loop && !is_flag && frame.graph.assigned_in_loop(block).contains(slot)) type = type.widened();
         bool maybe_unassigned = incoming.maybe_unassigned();
         if (entry[slot].is_set()) {
             const Lattice old = entry[slot].type();

@@ -176,6 +176,8 @@ Value usual_result_type(Id id) {
         case Id::TypeIntersect:
         case Id::ReturnType:
         case Id::BindingType: return core.type_name->wrapper;
+        case Id::MemoryCopy:
+        case Id::MemoryUnset:
         case Id::DoNotDelete:
         case Id::KeepAlive: return core.nothing_type;
         default: return core.any_type;

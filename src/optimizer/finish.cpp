@@ -64,9 +64,19 @@ uint32_t builtin_cost(const Function& function, ValueId id) {
     }
 }
 
+bool is_generic_access(const Function& function, ValueId id) {
+    const BuiltinId builtin = function[id].builtin;
+    const bool is_access = builtin == BuiltinId::GetField || builtin == BuiltinId::SetField ||
+                           (builtin >= BuiltinId::MemoryRefNew && builtin <= BuiltinId::MemoryUnset);
+    if (!is_access) return false;
+    Value type = function[function.operand(id, 0)].type;
+    return is<UnionAll>(type) && as_instance_of(unwrap_union_all(type), core.tuple_name) == nullptr;
+}
+
 struct Summary {
     uint32_t cost = 0;
     uint32_t used_arguments = 0;
+    uint32_t generic_accesses = 0;  // to objects of unknown layout
     bool has_dynamic_parts = false;
     bool has_handlers = false;
 };
@@ -89,6 +99,7 @@ Summary summarize(const Function& function) {
             if (instruction.op == Op::Builtin) summary.cost += builtin_cost(function, id);
             if (instruction.op == Op::Call || instruction.op == Op::Invoke) summary.cost += kCallCost;
             if (instruction.op == Op::Branch || instruction.op == Op::SetField) summary.cost += 1;
+            summary.generic_accesses += is_generic_access(function, id) ? 1 : 0;
             const bool is_vague = instruction.op == Op::Builtin && !is_concrete(instruction.type) &&
                                   !instruction.calls(BuiltinId::MemoryRefGet);
             summary.has_dynamic_parts = summary.has_dynamic_parts || instruction.op == Op::Call || is_vague;
@@ -182,7 +193,9 @@ void OptimizingInterpreter::finish(Frame& frame) {
         uint32_t limit = parameters().inline_cost;
         limit *= has_hint ? kHintFactor : gains_much_from_inlining(code->return_type) ? 3 : 1;
         const bool can_inline = may_inline && !summary.has_handlers && !has_flag(code, kRecursive);
-        const bool should_inline = can_inline && summary.cost <= limit && !frame.code->has(kNoInlineHint);
+        // Dispatch to code for the exact types beats a few accesses through the runtime.
+        const bool is_slow = !frame.must_be_callable && summary.generic_accesses > 2;
+        const bool should_inline = can_inline && !is_slow && summary.cost <= limit && !frame.code->has(kNoInlineHint);
         if (frame.must_be_callable || should_inline) {
             inferred = compact(function);
             gc::store(code, code->inferred, inferred);

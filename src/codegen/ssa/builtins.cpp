@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "inference/transfer.h"
+
 namespace juliet::codegen {
 namespace {
 
@@ -37,6 +39,33 @@ Datum select_field(Emitter& emitter, const Datum& object, ValueId index) {
         }
     }
     return result;
+}
+
+// A field that all instances of a parametric type declare alike, though not at the same offset.
+std::optional<Datum> field_of_family(Emitter& emitter, const BuiltinCall& call) {
+    const Datum& object = call.arguments[0];
+    auto* family = as<DataType>(unwrap_union_all(object.shape->type));
+    const auto* name = as<Symbol>(call.arguments[1].constant);
+    if (!is<UnionAll>(object.shape->type) || family == nullptr || name == nullptr || call.arguments.size() != 2)
+        return std::nullopt;
+    if (family->name->is_abstract || family->name->field_names == nullptr || family->name == core.memory_name)
+        return std::nullopt;
+    const int64_t index = field_index(family, name);
+    if (index < 0 || is_atomic_field(family, index)) return std::nullopt;
+    Value declared = field_types(family)->at(index);
+    if (!is_type(declared) || has_free_type_vars(declared)) return std::nullopt;
+    // How a struct with references is stored may depend on whether it contains its owner.
+    const FieldKind kind = storage_of(declared).kind;
+    const bool is_bits = is<DataType>(declared) && static_cast<DataType*>(declared)->has(kIsBits);
+    if ((kind != FieldKind::Reference && !is_bits) || !emitter.can_access(declared, kind)) return std::nullopt;
+
+    machine::Builder& b = emitter.b;
+    const ValueId layout = b.load(Type::Ref, emitter.type_of(object), offsetof(DataType, layout), {kImmutableAlias});
+    const auto entry =
+        static_cast<int64_t>(sizeof(Layout) + index * sizeof(FieldLayout) + offsetof(FieldLayout, offset));
+    const ValueId offset = b.resize(Type::I64, b.load(Type::I32, layout, entry, {kImmutableAlias}));
+    const Access access{family->name->is_mutable ? machine::kAnyMemory : AliasClass{kImmutableAlias}};
+    return emitter.load({declared, kind, b.offset(emitter.box(object), offset, 1), 0, access}, call.may_throw);
 }
 
 // `getfield` of an immutable value at a position that is not constant.
@@ -157,7 +186,9 @@ Result lower_inline(Emitter& emitter, const BuiltinCall& call) {
             if (const auto index = named_field(arguments[0], arguments[1])) {
                 if (Result result = lower_atomic_field(emitter, call, *index)) return result;
             }
-            return call.id == BuiltinId::GetField ? field_by_position(emitter, call) : std::nullopt;
+            if (call.id != BuiltinId::GetField) return std::nullopt;
+            return call.arguments[0].shape->concrete != nullptr ? field_by_position(emitter, call)
+                                                                : field_of_family(emitter, call);
         case BuiltinId::IsDefined: {
             const auto index = arguments.size() == 2 ? named_field(arguments[0], arguments[1]) : std::nullopt;
             if (!index) break;

@@ -2,6 +2,8 @@
 
 #include <cxxabi.h>
 
+#include <memory>
+
 #include "runtime/builtins.h"
 #include "runtime/foreign_library.h"
 #include "runtime/method.h"
@@ -36,7 +38,22 @@ JULIET_NATIVE(void, juliet_remember, (Value parent, void* slot, size_t bytes)) {
 
 JULIET_NATIVE(void, juliet_poll, (TaskState * task, uintptr_t stack_pointer)) { poll_slow(task, stack_pointer, true); }
 
-JULIET_NATIVE(bool, juliet_isa, (Value value, Value type)) { return isa(value, type); }
+// Each thread remembers recent answers. Generated code keeps `type` alive, and concrete types are never freed.
+JULIET_NATIVE(bool, juliet_isa, (Value value, Value type)) {
+    struct Answer {
+        const DataType* actual;
+        Value type;
+        bool holds;
+    };
+    constexpr size_t kAnswers = 256;
+    static thread_local std::unique_ptr<Answer[]> answers;
+    const DataType* actual = type_of(value);
+    if (is_kind(actual)) return isa(value, type);
+    if (answers == nullptr) answers = std::make_unique<Answer[]>(kAnswers);
+    Answer& answer = answers[(actual->hash ^ reinterpret_cast<uintptr_t>(type) >> 3) % kAnswers];
+    if (answer.actual != actual || answer.type != type) answer = {actual, type, isa(value, type)};
+    return answer.holds;
+}
 
 JULIET_NATIVE(bool, juliet_descends, (const DataType* type, const TypeName* ancestor)) {
     for (; type->super != type; type = type->super) {
