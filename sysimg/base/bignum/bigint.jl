@@ -13,6 +13,8 @@ using Base: BitInteger, BitSigned64, BitUnsigned64, IEEEFloat, memcpy, throw_arg
 export BigInt
 
 const libgmp = "libgmp.so.10"
+version() = VersionNumber(unsafe_string(unsafe_load(cglobal((:__gmp_version, libgmp), Ptr{UInt8}))))
+
 const Limb = UInt64
 const BITS_PER_LIMB = 64
 const ClongMax = BitSigned64
@@ -100,6 +102,7 @@ end
 BigInt(x::BigInt) = x
 
 function BigInt(n::Integer)
+    ndigits(n; base = 2) < 64 && return BigInt(Int(n))
     x, remaining, shift = BigInt(0), abs(n), 0
     while !iszero(remaining)
         x += BigInt(remaining % UInt32) << shift

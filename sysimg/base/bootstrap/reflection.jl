@@ -138,7 +138,8 @@ objectid(@nospecialize(x)) = Core._objectid(x)
     return _type_property(body, :field_count)::Int
 end
 
-datatype_fieldcount(type::DataType) = (count = definite_fieldcount(type); count < 0 ? nothing : count)
+_counttuple(type::Type) = (count = definite_fieldcount(type); count < 0 ? nothing : count)
+datatype_fieldcount(type::DataType) = _counttuple(type)
 
 "`fieldcount(T)` is the number of fields of a value of type `T`."
 @assume_effects :foldable function fieldcount(@nospecialize(type))

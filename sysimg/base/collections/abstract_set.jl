@@ -67,6 +67,7 @@ function intersect(s::AbstractSet, other, others...)
     end
     return afoldl(intersect!, common, others...)
 end
+intersect(s::AbstractSet) = copy(s)
 const ∩ = intersect
 
 "`intersect!(a, others...)` keeps in `a` only what is also in all the other collections."

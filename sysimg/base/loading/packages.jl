@@ -46,6 +46,8 @@ const WAITING_EXTENSIONS = Tuple{Package,String}[]
 
 loaded_modules_array() = Module[Core, Base, Main, loaded_modules_order...]
 
+root_module(id::PkgId) = haskey(loaded_modules, id) ? loaded_modules[id] : only(mod for mod in loaded_modules_array() if PkgId(mod) == id)
+
 module_in_progress(package::Package) = invokelatest(getglobal, __toplevel__, Symbol(package.id.name))::Module
 
 function package_of(mod::Module)

@@ -21,7 +21,7 @@ function ndigits0z(n::Integer, base::Integer = 10)
         return cld(top_set_bit(magnitude), trailing_zeros(base))
     end
     while !iszero(magnitude)
-        magnitude = base == 10 ? div(magnitude, 0x0a) : div(magnitude, base)
+        magnitude = n isa BitInteger && base == 10 ? div(magnitude, 0x0a) : div(magnitude, base)
         count += 1
     end
     return count

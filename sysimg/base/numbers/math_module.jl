@@ -3,6 +3,7 @@
 baremodule Math
 
 using ..Base
+using ..Base: IEEEFloat, exponent_bias, exponent_bits, exponent_max, exponent_raw_max, significand_bits, uinttype
 
 "`@horner(x, coefficients...)` is `evalpoly(x, (coefficients...,))`."
 macro horner(x, coefficients...)

@@ -92,8 +92,9 @@ end
 function round(x::Real, mode::RoundingMode; digits::Union{Nothing,Integer} = nothing,
                sigdigits::Union{Nothing,Integer} = nothing, base::Union{Nothing,Integer} = nothing)
     if digits === nothing && sigdigits === nothing
-        x isa AbstractFloat && !(x isa IEEEFloat) && throw(MethodError(round, (x, mode)))
-        return x isa Integer ? x : round(float(x), mode)
+        # Without keywords this is the last resort; with keywords that are all `nothing`, a type's own method may apply.
+        has_own = x isa Union{Integer,IEEEFloat,Rational,BigFloat}
+        return round(has_own ? x : float_argument(round, x), mode)
     end
     digits === nothing || sigdigits === nothing ||
         throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
