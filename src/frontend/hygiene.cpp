@@ -92,6 +92,16 @@ class Collector {
 public:
     explicit Collector(Environment& environment) : environment_(environment) {}
 
+    // A function whose definition is a macro's whole result is a global of the macro's module, and is not renamed.
+    void macro_result(Value value) {
+        Value unwrapped = value;
+        int depth = 0;
+        Expr* expr = unwrap(unwrapped, depth);
+        const bool is_function =
+            expr != nullptr && (defines_function(expr) || as_form(expr, "function"_sym, 1) != nullptr);
+        if (!is_function || depth != 0) statement(value, 0);
+    }
+
     void statement(Value value, int depth) {
         check_stack();
         Expr* expr = unwrap(value, depth);
@@ -272,8 +282,8 @@ Expr* resolve_arguments(Expr* expr, const Environment* environment, size_t first
 }
 
 Value resolve_name(Symbol* name, const Environment& environment) {
-    if (name == "end"_sym || name == "begin"_sym || name == "new"_sym || name == "ccall"_sym ||
-        name == "cglobal"_sym || name == "#self#"_sym || is_underscores(name)) {
+    if (name == "end"_sym || name == "begin"_sym || name == "new"_sym || name == "ccall"_sym || name == "cglobal"_sym ||
+        name == "#self#"_sym || is_underscores(name)) {
         return name;
     }
     const Spelling* spelling = environment.find(name);
@@ -286,7 +296,7 @@ Value resolve_expansion(Expr* scope, const Environment* caller) {
     if (module == nullptr) throw_syntax_error("malformed \"hygienic-scope\" expression");
     Expansion expansion{module, caller, {}};
     Environment environment{&expansion, nullptr, {}};
-    Collector(environment).statement(scope->arg(0), 0);
+    Collector(environment).macro_result(scope->arg(0));
     return resolve(scope->arg(0), &environment);
 }
 
@@ -314,7 +324,8 @@ Value resolve_pattern(Value value, const Environment* environment) {
     const bool all = head == "call"_sym || head == "tuple"_sym || head == "parameters"_sym || head == "block"_sym;
     const bool first = head == "kw"_sym || head == "="_sym || head == "where"_sym || head == "::"_sym;
     if (head == "meta"_sym) {
-        return map_arguments(expr, [&](Value part, size_t i) { return i == 0 ? part : resolve_pattern(part, environment); });
+        return map_arguments(expr,
+                             [&](Value part, size_t i) { return i == 0 ? part : resolve_pattern(part, environment); });
     }
     if (!all && !first) return resolve(value, environment);
     return map_arguments(expr, [&](Value part, size_t i) {
@@ -426,10 +437,12 @@ Value resolve_in_expansion(Expr* expr, const Environment* environment) {
         });
     }
     if (head == "meta"_sym) {
-        const bool names_arguments = expr->size() > 0 && (expr->arg(0) == "nospecialize"_sym || expr->arg(0) == "specialize"_sym);
+        const bool names_arguments =
+            expr->size() > 0 && (expr->arg(0) == "nospecialize"_sym || expr->arg(0) == "specialize"_sym);
         return names_arguments ? resolve_pattern(expr, environment) : expr;
     }
-    if (head == "toplevel"_sym) return map_arguments(expr, [&](Value part, size_t) { return defer(part, environment); });
+    if (head == "toplevel"_sym)
+        return map_arguments(expr, [&](Value part, size_t) { return defer(part, environment); });
     if (head == "module"_sym) return map_arguments(expr, [](Value part, size_t) { return unescaped(part); });
     if (head == "using"_sym || head == "import"_sym || head == "export"_sym || head == "public"_sym) {
         return without_escapes(expr);
