@@ -10,7 +10,19 @@
 namespace juliet::threading {
 namespace {
 
-std::atomic<uint32_t> static_loops = 0;
+// Counts the parallel loops that are under way.
+class RunningLoop {
+public:
+    RunningLoop() : is_alone(count_++ == 0) {}
+    ~RunningLoop() { --count_; }
+    RunningLoop(const RunningLoop&) = delete;
+    RunningLoop& operator=(const RunningLoop&) = delete;
+
+    const bool is_alone;
+
+private:
+    static inline std::atomic<uint32_t> count_ = 0;
+};
 
 void expect_runnable(bool is_runnable) {
     if (!is_runnable) throw_error("schedule: Task not runnable");
@@ -112,7 +124,8 @@ JULIET_NATIVE(int32_t, juliet_thread_count, ()) {
 // Calls `body(i)` in a task of its own for each thread `i` of the default pool, and waits for them all. With
 // `is_static`, each task is pinned to its thread. Gives the tasks if one has failed, and otherwise `nothing`.
 JULIET_NATIVE(Value, jl_threading_run, (Value body, bool is_static)) {
-    if (is_static && static_loops.load() != 0) throw_error("`@threads :static` cannot be used concurrently or nested");
+    const RunningLoop loop;
+    if (is_static && !loop.is_alone) throw_error("`@threads :static` cannot be used concurrently or nested");
     Value instance = specialize_loop_body(type_of(body));
     const uint32_t count = pool_size(PoolId::Default);
     SimpleVector* tasks = allocate_svec(count);
@@ -123,11 +136,6 @@ JULIET_NATIVE(Value, jl_threading_run, (Value body, bool is_static)) {
         tasks->set(i, task);
     }
 
-    struct StaticLoop {
-        uint32_t count;
-        explicit StaticLoop(bool is_static) : count(is_static ? 1 : 0) { static_loops += count; }
-        ~StaticLoop() { static_loops -= count; }
-    } const in_progress(is_static);
     for (Value each : tasks->values()) {
         auto* task = static_cast<Task*>(each);
         if (!is_static) {
