@@ -11,7 +11,8 @@ function find_module(path::AbstractString)
     return foldl(getglobal, inner; init = Base.require(Main, root))
 end
 
-is_available(mod::Module, name::Symbol) = isdefined(mod, name) && (Base.isexported(mod, name) || Base.isexported(Core, name))
+is_available(mod::Module, name::Symbol) =
+    isdefined(mod, name) && (Base.isexported(mod, name) || Base.isexported(Core, name))
 is_documented(mod::Module, name::Symbol) = Docs.hasdoc(mod, name) || (mod === Core && Docs.hasdoc(Base, name))
 
 function survey()
@@ -33,7 +34,8 @@ function (@main)(arguments)
     page = read(PAGE, String)
     updated = first(split(page, TABLE_HEADER)) * TABLE_HEADER * rows
     "--check" in arguments || (write(PAGE, updated); page = updated)
-    updated == page || println(stderr, "docs/compatibility.md is out of date; run contrib/missing_names.jl. The table is now:\n", rows)
+    updated == page ||
+        println(stderr, "docs/compatibility.md is out of date; run contrib/missing_names.jl. The table is now:\n", rows)
     isempty(undocumented) || println(stderr, "These have no docstring: ", join(undocumented, ' '))
     return updated == page && isempty(undocumented) ? 0 : 1
 end

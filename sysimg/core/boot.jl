@@ -252,7 +252,8 @@ function _macro_name(name)
     buffer = _string_new(Intrinsics.add_int(count, 1))
     start = _string_pointer(buffer)
     Intrinsics.pointerset(start, 0x40, 1, 1)
-    ccall(:memcpy, Ptr{UInt8}, (Int, Ptr{UInt8}, Int), Intrinsics.add_int(Intrinsics.bitcast(Int, start), 1), text, count)
+    ccall(:memcpy, Ptr{UInt8}, (Int, Ptr{UInt8}, Int), Intrinsics.add_int(Intrinsics.bitcast(Int, start), 1), text,
+          count)
     return ccall(:juliet_symbol, Any, (Ptr{UInt8}, Int), _string_pointer(buffer), Intrinsics.add_int(count, 1))
 end
 

@@ -1,9 +1,9 @@
 # `BigFloat`: its storage, precision, rounding mode, conversions, comparisons and text.
 # It starts with MPFR's `mpfr_t`. MPFR never reallocates a significand, so that lives in the collected heap.
 
-import Base: ==, <, <=, AbstractFloat, big, cconvert, cmp, convert, copy, decompose, deepcopy_internal, float, isfinite, isinf,
-    isinteger, isnan, iszero, precision_bits, print, promote_rule, round, rounding, setrounding, show, signbit, string,
-    tryparse, unsafe_convert, unsafe_trunc, widen
+import Base: ==, <, <=, AbstractFloat, big, cconvert, cmp, convert, copy, decompose, deepcopy_internal, float, isfinite,
+    isinf, isinteger, isnan, iszero, precision_bits, print, promote_rule, round, rounding, setrounding, show, signbit,
+    string, tryparse, unsafe_convert, unsafe_trunc, widen
 using Base: BitInteger, IEEEFloat, throw_argument_error, throw_domain_error, throw_inexacterror
 using Base.GMP: Limb, Mpz, ClongMax, CulongMax, CdoubleMax, scratch, settle
 
@@ -78,7 +78,8 @@ function bits_for(digits::Integer, base::Integer)
 end
 
 "`setprecision([f,] [BigFloat,] digits; base = 2)` sets the precision of `BigFloat`, for good or while `f` runs."
-setprecision(::Type{BigFloat}, digits::Integer; base::Integer = 2) = (DEFAULT_PRECISION[] = bits_for(digits, base); digits)
+setprecision(::Type{BigFloat}, digits::Integer; base::Integer = 2) =
+    (DEFAULT_PRECISION[] = bits_for(digits, base); digits)
 setprecision(f::Function, ::Type{BigFloat}, digits::Integer; base::Integer = 2) =
     Base.ScopedValues.with(f, SCOPED_PRECISION => bits_for(digits, base))
 setprecision(digits::Integer; base::Integer = 2) = setprecision(BigFloat, digits; base)
@@ -115,7 +116,8 @@ end
 
 function read_text!(z::BigFloat, text::AbstractString, base::Integer, mode::MPFRRoundingMode)
     trimmed = String(strip(text))
-    return !('\0' in trimmed) && ccall((:mpfr_set_str, libmpfr), Cint, (Mpfr, Ptr{UInt8}, Cint, Cint), z, trimmed, base, mode) == 0
+    return !('\0' in trimmed) &&
+        ccall((:mpfr_set_str, libmpfr), Cint, (Mpfr, Ptr{UInt8}, Cint, Cint), z, trimmed, base, mode) == 0
 end
 
 const Source = Union{BigFloat,Integer,IEEEFloat,Rational,AbstractIrrational,AbstractString}
@@ -124,7 +126,8 @@ for T in Base.uniontypes(Source)
     @eval BigFloat(x::$T, mode::RoundingMode; precision::Integer = current_precision()) =
         assign!(BigFloat(; precision), x, convert(MPFRRoundingMode, mode))
 end
-BigFloat(x::Source, mode::MPFRRoundingMode; precision::Integer = current_precision()) = assign!(BigFloat(; precision), x, mode)
+BigFloat(x::Source, mode::MPFRRoundingMode; precision::Integer = current_precision()) =
+    assign!(BigFloat(; precision), x, mode)
 BigFloat(x::Source, precision::Integer) = BigFloat(x; precision)
 
 function tryparse(::Type{BigFloat}, text::AbstractString; base::Integer = 0, precision::Integer = current_precision(),

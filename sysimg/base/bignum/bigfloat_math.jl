@@ -1,8 +1,9 @@
 # Arithmetic and elementary functions of `BigFloat`. Results have the current precision and rounding mode.
 
-import Base: +, -, *, /, ^, abs, acos, acosh, asin, asinh, atan, atanh, cbrt, cos, cosh, cot, coth, csc, csch, eps, exp, exp10,
-    exp2, expm1, exponent, factorial, floatmax, floatmin, fma, frexp, hypot_of_magnitudes, ldexp, log, log10, log1p, log2,
-    maxintfloat, muladd, nextfloat, precise_value, rem, rem2pi, sec, sech, sin, sinh, sqrt, tan, tanh, typemax, typemin
+import Base: +, -, *, /, ^, abs, acos, acosh, asin, asinh, atan, atanh, cbrt, cos, cosh, cot, coth, csc, csch, eps, exp,
+    exp10, exp2, expm1, exponent, factorial, floatmax, floatmin, fma, frexp, hypot_of_magnitudes, ldexp, log, log10,
+    log1p, log2, maxintfloat, muladd, nextfloat, precise_value, rem, rem2pi, sec, sech, sin, sinh, sqrt, tan, tanh,
+    typemax, typemin
 
 # Defines `f` of arguments of the given types, each a pair of a Julia and a C type, as MPFR's function `name`.
 function define_function(f::Symbol, name::Symbol, types::Pair...)
@@ -43,7 +44,8 @@ function checked_result(f::Symbol, x::BigFloat, result::BigFloat)
     isnan(result) && !isnan(x) || return result
     startswith(String(f), "log") || throw_domain_error(x, "NaN result for non-NaN input.")
     throw_domain_error(x, f, " was called with ", f === :log1p ? "a real argument < -1" : "a negative real argument",
-                       " but will only return a complex result if called with a complex argument. Try ", f, "(complex(x)).")
+                       " but will only return a complex result if called with a complex argument. Try ", f,
+                       "(complex(x)).")
 end
 
 for (constant, name) in ((:π, :const_pi), (:γ, :const_euler), (:catalan, :const_catalan))
@@ -81,12 +83,14 @@ for mode in MODES
     end
 end
 
-exponent(x::BigFloat) = isfinite(x) && !iszero(x) ? x.exp - 1 : throw_domain_error(x, "`x` must be non-zero and finite.")
+exponent(x::BigFloat) =
+    isfinite(x) && !iszero(x) ? x.exp - 1 : throw_domain_error(x, "`x` must be non-zero and finite.")
 
 function nextfloat(x::BigFloat, steps::Integer)
     z = copy(x)
     for _ in 1:abs(steps)
-        steps > 0 ? ccall((:mpfr_nextabove, libmpfr), Cvoid, (Mpfr,), z) : ccall((:mpfr_nextbelow, libmpfr), Cvoid, (Mpfr,), z)
+        steps > 0 ? ccall((:mpfr_nextabove, libmpfr), Cvoid, (Mpfr,), z) :
+            ccall((:mpfr_nextbelow, libmpfr), Cvoid, (Mpfr,), z)
     end
     return z
 end

@@ -5,8 +5,8 @@
 # to GMP's own allocator, after which any GMP function may write to it.
 
 import Base: ==, <, <=, AbstractFloat, Bool, Float16, Float32, Float64, Signed, big, cconvert, cmp, convert, copy,
-    deepcopy_internal, hash, hastypemax, iszero, isone, one, parse, promote_rule, rem, show, sign, signbit, signed, string,
-    top_set_bit, tryparse, unsafe_convert, unsafe_trunc, widen, zero
+    deepcopy_internal, hash, hastypemax, iszero, isone, one, parse, promote_rule, rem, show, sign, signbit, signed,
+    string, top_set_bit, tryparse, unsafe_convert, unsafe_trunc, widen, zero
 using Base: BitInteger, BitSigned64, BitUnsigned64, IEEEFloat, memcpy, throw_argument_error, throw_domain_error,
     throw_inexacterror, throw_overflow_error, uabs
 
@@ -37,7 +37,8 @@ mutable struct BigInt <: Signed
     const limbs::Memory{Limb}
     gmp_owned::Bool  # whether `d` is GMP's memory rather than `limbs`
 
-    BigInt(room::Room) = (limbs = Memory{Limb}(undef, room.limbs); new(room.limbs % Cint, Cint(0), limbs.ptr, limbs, false))
+    BigInt(room::Room) =
+        (limbs = Memory{Limb}(undef, room.limbs); new(room.limbs % Cint, Cint(0), limbs.ptr, limbs, false))
 end
 BigInt(; nbits::Integer = 0) = BigInt(Room(max(1, cld(Int(nbits), 64))))
 
@@ -148,7 +149,8 @@ function (::Type{T})(x::BigInt) where {T<:IEEEFloat}
 end
 
 bit_length(x::BigInt) = x.size == 0 ? 0 : 64 * limb_count(x) - leading_zeros(limb(x, limb_count(x)))
-top_set_bit(x::BigInt) = x.size < 0 ? throw_domain_error(x, "top_set_bit only supports negative arguments when they have type BitSigned.") : bit_length(x)
+top_set_bit(x::BigInt) = x.size < 0 ?
+    throw_domain_error(x, "top_set_bit only supports negative arguments when they have type BitSigned.") : bit_length(x)
 
 sign(x::BigInt) = BigInt(sign(x.size))
 signbit(x::BigInt) = x.size < 0
@@ -176,7 +178,8 @@ function string(x::BigInt; base::Integer = 10, pad::Integer = 1)
     2 <= base <= 62 || throw_argument_error("base must be 2 ≤ base ≤ 62, got ", base)
     iszero(x) && return "0"^max(pad, 0)
     buffer = Vector{UInt8}(undef, ccall((:__gmpz_sizeinbase, libgmp), Int, (Mpz, Cint), x, base) + 2)
-    text = GC.@preserve buffer unsafe_string(ccall((:__gmpz_get_str, libgmp), Ptr{UInt8}, (Ptr{UInt8}, Cint, Mpz), buffer, base, x))
+    text = GC.@preserve buffer unsafe_string(ccall((:__gmpz_get_str, libgmp), Ptr{UInt8}, (Ptr{UInt8}, Cint, Mpz),
+                                                   buffer, base, x))
     padding = pad - (sizeof(text) - signbit(x))
     padding <= 0 && return text
     return signbit(x) ? string('-', "0"^padding, text[2:end]) : string("0"^padding, text)
@@ -190,7 +193,8 @@ function tryparse(::Type{BigInt}, text::AbstractString; base::Union{Integer,Noth
     (negative || startswith(digits, '+')) && (digits = lstrip(digits[2:end]))
     radix = something(base, 10)
     for (prefix, prefixed_base) in ("0x" => 16, "0o" => 8, "0b" => 2)
-        base === nothing && radix == 10 && startswith(digits, prefix) && ((digits, radix) = (digits[3:end], prefixed_base))
+        base === nothing && radix == 10 && startswith(digits, prefix) &&
+            ((digits, radix) = (digits[3:end], prefixed_base))
     end
     !isempty(digits) && all(c -> isascii(c) && (isdigit(c) || isletter(c)), digits) || return nothing
     x = scratch()

@@ -1,8 +1,8 @@
 # Arithmetic on `BigInt`. Each result is given more room than GMP's function can ask for.
 
-import Base: +, -, *, ^, &, |, ~, <<, >>, >>>, abs, binomial, count_ones, div, divrem, factorial, flipsign, gcd, gcdx, invmod,
-    iseven, isodd, isqrt, lcm, mod, ndigits0z, powermod, rem, trailing_ones, trailing_zeros, xor, add_with_overflow,
-    sub_with_overflow, mul_with_overflow, checked_pow
+import Base: +, -, *, ^, &, |, ~, <<, >>, >>>, abs, binomial, count_ones, div, divrem, factorial, flipsign, gcd, gcdx,
+    invmod, iseven, isodd, isqrt, lcm, mod, ndigits0z, powermod, rem, trailing_ones, trailing_zeros, xor,
+    add_with_overflow, sub_with_overflow, mul_with_overflow, checked_pow
 
 const SPARE_LIMBS = 2
 
@@ -52,7 +52,8 @@ sub_with_overflow(x::BigInt, y::BigInt) = (x - y, false)
 mul_with_overflow(x::BigInt, y::BigInt) = (x * y, false)
 checked_pow(x::BigInt, n::Integer) = x^n
 
-quotient_for(x::BigInt, y::BigInt) = iszero(y) ? throw(DivideError()) : result_for(max(limb_count(x) - limb_count(y) + 1, 0))
+quotient_for(x::BigInt, y::BigInt) =
+    iszero(y) ? throw(DivideError()) : result_for(max(limb_count(x) - limb_count(y) + 1, 0))
 remainder_for(y::BigInt) = iszero(y) ? throw(DivideError()) : result_for(limb_count(y))
 
 for (mode, prefix) in ((RoundToZero, :tdiv), (RoundDown, :fdiv), (RoundUp, :cdiv))
@@ -97,7 +98,8 @@ count_ones(x::BigInt) =
 trailing_zeros(x::BigInt) =
     iszero(x) ? throw_domain_error(x, "`x` must be non-zero") : ccall((:__gmpz_scan1, libgmp), Int, (Mpz, Culong), x, 0)
 trailing_ones(x::BigInt) =
-    x == -1 ? throw_domain_error(x, "`x` must not be equal to -1") : ccall((:__gmpz_scan0, libgmp), Int, (Mpz, Culong), x, 0)
+    x == -1 ? throw_domain_error(x, "`x` must not be equal to -1") :
+        ccall((:__gmpz_scan0, libgmp), Int, (Mpz, Culong), x, 0)
 
 function power(x::BigInt, n::Integer)
     n < 0 && throw_domain_error(n, "`y` cannot be negative.")

@@ -24,5 +24,6 @@ macro big_str(text::String)
     digits = filter(!=('_'), text)
     is_misplaced = startswith(text, '_') || endswith(text, '_') || occursin("_.", text) || occursin("._", text)
     value = is_misplaced ? nothing : @something(tryparse(BigInt, digits), Some(tryparse(BigFloat, digits)))
-    return value === nothing ? :(throw(ArgumentError($(string("invalid number format ", text, " for BigInt or BigFloat"))))) : value
+    return value === nothing ?
+        :(throw(ArgumentError($(string("invalid number format ", text, " for BigInt or BigFloat"))))) : value
 end

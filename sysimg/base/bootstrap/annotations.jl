@@ -71,11 +71,14 @@ end
 
 promises_folding() = false
 promises_folding(setting, others...) =
-    (@_meta nospecialize; setting === QuoteNode(:foldable) || setting === QuoteNode(:total) || promises_folding(others...))
+    (@_meta nospecialize; setting === QuoteNode(:foldable) || setting === QuoteNode(:total) ||
+     promises_folding(others...))
 
 is_effect_setting(ex) = (@_meta nospecialize; ex isa QuoteNode || (_has_head(ex, :call) && _argument(ex, 1) === :!))
 
-"`@assume_effects settings... definition` makes promises about a method. `:foldable` and `:total` allow constant folding."
+"""
+`@assume_effects settings... definition` makes promises about a method. `:foldable` and `:total` allow constant folding.
+"""
 macro assume_effects(arguments...)
     target = getfield(arguments, nfields(arguments))
     if is_effect_setting(target)
@@ -88,7 +91,9 @@ macro pure(ex)
     return annotate(ex, :foldable)
 end
 
-"`@constprop setting definition` is accepted as a hint. Inference decides by itself where constants are worth following."
+"""
+`@constprop setting definition` is accepted as a hint. Inference decides by itself where constants are worth following.
+"""
 macro constprop(setting, ex)
     return esc(ex)
 end
@@ -140,7 +145,8 @@ end
 
 "`@generated definition` makes a method whose body computes, from the argument types, the code to run."
 macro generated(definition)
-    is_function_def(definition) || throw(ErrorException("invalid syntax; @generated must be used with a function definition"))
+    is_function_def(definition) ||
+        throw(ErrorException("invalid syntax; @generated must be used with a function definition"))
     fallback = Expr(:block, Expr(:meta, :generated_only), Expr(:return, nothing))
     body = Expr(:block, __source__, Expr(:if, Expr(:generated), _argument(definition, 2), fallback))
     return esc(Expr(definition.head, _argument(definition, 1), body))

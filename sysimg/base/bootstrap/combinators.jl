@@ -22,7 +22,8 @@ struct Fix{N,F,T} <: Function
     f::F
     x::T
     @inline function Fix{N}(f, x) where {N}
-        N isa Int || throw_argument_error("expected type parameter in `Fix` to be `Int`, but got `", N, "::", typeof(N), "`")
+        N isa Int ||
+            throw_argument_error("expected type parameter in `Fix` to be `Int`, but got `", N, "::", typeof(N), "`")
         N < 1 && throw_argument_error("expected `N` in `Fix{N}` to be integer greater than 0, but got ", N)
         return new{N,_stable_typeof(f),_stable_typeof(x)}(f, x)
     end

@@ -53,7 +53,8 @@ rethrow(@nospecialize(e)) = Core._rethrow(e)
 
 # Out-of-line throwers keep the formatting of a message away from the code that checks for the error.
 @noinline throw_argument_error(@nospecialize(parts...)) = throw(ArgumentError(string(parts...)))
-@noinline throw_domain_error(@nospecialize(value), @nospecialize(parts...)) = throw(DomainError(value, string(parts...)))
+@noinline throw_domain_error(@nospecialize(value), @nospecialize(parts...)) =
+    throw(DomainError(value, string(parts...)))
 @noinline throw_overflow_error(@nospecialize(parts...)) = throw(OverflowError(string(parts...)))
 @noinline throw_inexacterror(func::Symbol, @nospecialize(arguments...)) = throw(InexactError(func, arguments...))
 @noinline throw_key_error(@nospecialize(key)) = throw(KeyError(key))

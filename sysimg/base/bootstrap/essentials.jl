@@ -140,7 +140,8 @@ end
 inferencebarrier(x) = (@_meta nospecialize; @_meta noinline; Core.compilerbarrier(:type, x))
 
 kwerr(keywords, f, arguments...) =
-    (@_meta nospecialize; @_meta noinline; throw(MethodError(Core.kwcall, (keywords, f, arguments...), tls_world_age())))
+    (@_meta nospecialize; @_meta noinline;
+     throw(MethodError(Core.kwcall, (keywords, f, arguments...), tls_world_age())))
 
 get_world_counter() = ccall(:juliet_world, UInt, ())
 tls_world_age() = ccall(:juliet_task_world, UInt, ())

@@ -4,7 +4,8 @@ export @static, @invoke, @invokelatest
 
 "`@static condition ? a : b`, or with `if`, `&&` or `||`, decides the condition when the macro is expanded."
 macro static(ex)
-    isexpr(ex, :if) || isexpr(ex, :elseif) || isexpr(ex, :&&) || isexpr(ex, :||) || throw(ArgumentError("invalid @static macro"))
+    isexpr(ex, :if) || isexpr(ex, :elseif) || isexpr(ex, :&&) || isexpr(ex, :||) ||
+        throw(ArgumentError("invalid @static macro"))
     holds = Core.eval(__module__, ex.args[1])::Bool
     holds !== (ex.head === :||) && return esc(ex.args[2])
     ex.head === :&& || ex.head === :|| ? (return holds) : length(ex.args) === 2 && return nothing

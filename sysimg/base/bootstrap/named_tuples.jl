@@ -151,7 +151,8 @@ end
 
 "`@NamedTuple{a::A, b::B}` is the type of named tuples with those fields. A field without a type takes `Any`."
 macro NamedTuple(fields)
-    isexpr(fields, :braces) || isexpr(fields, :block) || throw(ArgumentError("@NamedTuple expects {...} or begin...end"))
+    isexpr(fields, :braces) || isexpr(fields, :block) ||
+        throw(ArgumentError("@NamedTuple expects {...} or begin...end"))
     names, types = Expr(:tuple), Expr(:curly, Tuple)
     for field in fields.args
         field isa LineNumberNode && continue

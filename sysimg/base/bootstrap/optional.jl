@@ -56,7 +56,8 @@ convert(::Type{T}, x::T) where {T>:Union{Nothing,Missing}} = x
 @assume_effects :foldable function without_member(@nospecialize(type), @nospecialize(member))
     remainder = typesplit(type, member)
     remainder >: type && error("could not compute non-", member === Missing ? "missing" : "nothing", " type")
-    remainder === Union{} && error("cannot convert a value to ", member === Missing ? "missing" : "nothing", " for assignment")
+    remainder === Union{} &&
+        error("cannot convert a value to ", member === Missing ? "missing" : "nothing", " for assignment")
     return remainder
 end
 

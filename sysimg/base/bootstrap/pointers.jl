@@ -94,7 +94,8 @@ end
 unsafe_pointer_to_objref(p::Ptr) = Core._object_at(bitcast(Ptr{Cvoid}, p))
 
 memcpy(to::Ptr, from::Ptr, bytes::Integer) = ccall(:memcpy, Ptr{Cvoid}, (Ptr{Cvoid}, Ptr{Cvoid}, Int), to, from, bytes)
-memmove(to::Ptr, from::Ptr, bytes::Integer) = ccall(:memmove, Ptr{Cvoid}, (Ptr{Cvoid}, Ptr{Cvoid}, Int), to, from, bytes)
+memmove(to::Ptr, from::Ptr, bytes::Integer) =
+    ccall(:memmove, Ptr{Cvoid}, (Ptr{Cvoid}, Ptr{Cvoid}, Int), to, from, bytes)
 memset(to::Ptr, byte, bytes::Integer) = ccall(:memset, Ptr{Cvoid}, (Ptr{Cvoid}, Cint, Int), to, byte, bytes)
 memcmp(a::Ptr, b::Ptr, bytes::Integer) = ccall(:memcmp, Cint, (Ptr{Cvoid}, Ptr{Cvoid}, Int), a, b, bytes)
 memchr(p::Ptr, byte, bytes::Integer) = ccall(:memchr, Ptr{UInt8}, (Ptr{Cvoid}, Cint, Int), p, byte, bytes)

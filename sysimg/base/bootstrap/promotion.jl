@@ -101,10 +101,12 @@ promote_type() = Union{}
 promote_type(T) = T
 promote_type(T, S, U, others...) = (@inline; promote_type(promote_type(T, S), U, others...))
 promote_type(::Type{T}, ::Type{S}) where {T,S} =
-    (@inline; T === S || S === Union{} ? T : T === Union{} ? S : promote_result(T, S, promote_rule(T, S), promote_rule(S, T)))
+    (@inline; T === S || S === Union{} ? T : T === Union{} ? S :
+     promote_result(T, S, promote_rule(T, S), promote_rule(S, T)))
 
 promote_result(::Type{T}, ::Type{S}, ::Type{A}, ::Type{B}) where {T,S,A,B} =
-    (@inline; A === B ? (A === Union{} ? typejoin(T, S) : A) : A === Union{} ? B : B === Union{} ? A : promote_type(A, B))
+    (@inline; A === B ? (A === Union{} ? typejoin(T, S) : A) : A === Union{} ? B : B === Union{} ? A :
+     promote_type(A, B))
 
 promote_typeof(x) = typeof(x)
 promote_typeof(x, y) = promote_type(typeof(x), typeof(y))
@@ -134,7 +136,8 @@ convert_each(::Type) = ()
 convert_each(::Type{T}, x, others...) where {T} = (@inline; (convert(T, x), convert_each(T, others...)...))
 
 @noinline throw_promotion_failure(@nospecialize(values...)) =
-    error("promotion of types ", join(map(x -> string(typeof(x)), values), ", ", " and "), " failed to change any arguments")
+    error("promotion of types ", join(map(x -> string(typeof(x)), values), ", ", " and "),
+          " failed to change any arguments")
 
 # What inference finds for a call of `f` with arguments of the tuple type `types`.
 _return_type(f, ::Type{T}) where {T<:Tuple} = (@inline; Core._return_type(prepend_type(Typeof(f), T)))
@@ -143,7 +146,8 @@ _return_type(f, ::Type{Union{}}) = Union{}
     rewrap_unionall(Tuple{head,unwrap_unionall(types).parameters...}, types)
 
 "`promote_op(f, types...)` is an upper bound, found by inference, on the type of `f` applied to such arguments."
-promote_op(f, types::Type...) = (@inline; has_empty_type(types...) ? Union{} : Core._return_type(Tuple{Typeof(f),types...}))
+promote_op(f, types::Type...) =
+    (@inline; has_empty_type(types...) ? Union{} : Core._return_type(Tuple{Typeof(f),types...}))
 promote_op(f, ::Type{A}) where {A} = (@inline; A === Union{} ? Union{} : Core._return_type(Tuple{Typeof(f),A}))
 promote_op(f, ::Type{A}, ::Type{B}) where {A,B} =
     (@inline; A === Union{} || B === Union{} ? Union{} : Core._return_type(Tuple{Typeof(f),A,B}))

@@ -1,8 +1,8 @@
 # Questions about types, their fields and their layout, and about the names of modules and functions.
 
-export supertype, typeintersect, isabstracttype, isconcretetype, isprimitivetype, isstructtype, ismutabletype, ismutable,
-    isimmutable, isbits, isbitstype, isdispatchtuple, fieldcount, fieldname, fieldnames, fieldtypes, fieldoffset, hasfield,
-    hasproperty, propertynames, nameof, parentmodule, objectid, instances, >:
+export supertype, typeintersect, isabstracttype, isconcretetype, isprimitivetype, isstructtype, ismutabletype,
+    ismutable, isimmutable, isbits, isbitstype, isdispatchtuple, fieldcount, fieldname, fieldnames, fieldtypes,
+    fieldoffset, hasfield, hasproperty, propertynames, nameof, parentmodule, objectid, instances, >:
 public issingletontype, datatype_alignment, datatype_haspadding, datatype_pointerfree, isbitsunion
 
 using Core: _type_property, has_free_typevars
@@ -95,7 +95,8 @@ end
     return body isa DataType && !body.name.is_abstract && !body.name.is_primitive
 end
 
-has_type_property(@nospecialize(type), property::Symbol) = (@inline; type isa Type && _type_property(type, property)::Bool)
+has_type_property(@nospecialize(type), property::Symbol) =
+    (@inline; type isa Type && _type_property(type, property)::Bool)
 
 "`isconcretetype(T)` says whether `T` can be the `typeof` a value."
 isconcretetype(@nospecialize(type)) = has_type_property(type, :concrete)
@@ -220,7 +221,8 @@ parentmodule(type::DataType) = type.name.module
 parentmodule(type::UnionAll) = parentmodule(unwrap_unionall(type))
 parentmodule(f::Function) = parentmodule(typeof(f))
 parentmodule(method::Method) = method.module
-parentmodule(mod::Module) = (@_meta foldable; mod === Base ? Main : ccall(:juliet_module_parent, Any, (Any,), mod)::Module)
+parentmodule(mod::Module) =
+    (@_meta foldable; mod === Base ? Main : ccall(:juliet_module_parent, Any, (Any,), mod)::Module)
 
 "`instances(T)` lists all values of an enumerated type."
 function instances end

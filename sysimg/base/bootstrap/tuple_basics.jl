@@ -16,7 +16,8 @@ getindex(t::Tuple, i::Int) = (@inline; getfield(t, i, @_boundscheck))
 
 "`iterate(itr[, state])` gives `(element, next_state)`, or `nothing` at the end."
 iterate(t::Tuple) = (@inline; nfields(t) === 0 ? nothing : (getfield(t, 1), 2))
-iterate(t::Tuple, i::Int) = (@inline; sle_int(1, i) && sle_int(i, nfields(t)) ? (getfield(t, i), add_int(i, 1)) : nothing)
+iterate(t::Tuple, i::Int) =
+    (@inline; sle_int(1, i) && sle_int(i, nfields(t)) ? (getfield(t, i), add_int(i, 1)) : nothing)
 
 first(t::Tuple) = getfield(t, 1)
 first(::Tuple{}) = throw(ArgumentError("tuple must be non-empty"))

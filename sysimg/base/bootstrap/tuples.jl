@@ -54,7 +54,8 @@ end
     return (t..., ntuple(Returns(filler), Val(N - nfields(t)))...)
 end
 
-size(t::Tuple, dimension::Integer) = dimension == 1 ? length(t) : throw_argument_error("invalid tuple dimension ", dimension)
+size(t::Tuple, dimension::Integer) =
+    dimension == 1 ? length(t) : throw_argument_error("invalid tuple dimension ", dimension)
 axes(t::Tuple) = (OneTo(length(t)),)
 keys(t::Tuple) = OneTo(length(t))
 keytype(::Union{Tuple,Type{<:Tuple}}) = Int
@@ -66,7 +67,8 @@ empty(::Tuple) = ()
 eltype(::Type{T}) where {T<:Tuple} = tuple_eltype(T)
 @assume_effects :foldable function tuple_eltype(@nospecialize(type))
     body = unwrap_unionall(type)
-    body isa Union && return promote_typejoin(tuple_eltype(rewrap_unionall(body.a, type)), tuple_eltype(rewrap_unionall(body.b, type)))
+    body isa Union && return promote_typejoin(tuple_eltype(rewrap_unionall(body.a, type)),
+                                              tuple_eltype(rewrap_unionall(body.b, type)))
     joined = Union{}
     for element in body.parameters
         joined = promote_typejoin(joined, rewrap_unionall(unwrapva(element), type))
@@ -77,8 +79,10 @@ end
 getindex(t::Tuple, i::Integer) = (@inline; getfield(t, convert(Int, i), @_boundscheck))
 getindex(t::Tuple, i::Real) = t[convert(Int, i)]
 getindex(t::Tuple, ::Colon) = t
-getindex(t::Tuple, indices::AbstractVector) = (require_one_based_indexing(indices); ntuple(i -> t[indices[i]], length(indices)))
-getindex(t::Tuple, mask::AbstractVector{Bool}) = length(mask) == length(t) ? t[findall(mask)] : throw(BoundsError(t, mask))
+getindex(t::Tuple, indices::AbstractVector) =
+    (require_one_based_indexing(indices); ntuple(i -> t[indices[i]], length(indices)))
+getindex(t::Tuple, mask::AbstractVector{Bool}) =
+    length(mask) == length(t) ? t[findall(mask)] : throw(BoundsError(t, mask))
 
 @inline function getindex(t::Tuple, r::UnitRange{Int})
     offset = r.start - 1
@@ -134,7 +138,8 @@ function split_last(text::AbstractString, count::Int)
 end
 
 check_split_length(available::Int, count::Int) =
-    available >= count || throw_argument_error("The iterator only contains ", available, " elements, but at least ", count, " were requested.")
+    available >= count || throw_argument_error("The iterator only contains ", available, " elements, but at least ",
+                                               count, " were requested.")
 
 map(f, ::Tuple{}) = ()
 map(f, t::Tuple{Any}) = (@inline; (f(t[1]),))

@@ -22,7 +22,8 @@ end
 "`setindex!(collection, value, indices...)` is what `collection[indices...] = value` calls."
 @inline function setindex!(memory::Memory{T}, value, i::Int) where {T}
     @boundscheck ult_int(sub_int(i, 1), length(memory)) || throw_boundserror(memory, (i,))
-    memoryrefset!(memoryrefnew(memoryrefnew(memory), i, false), value isa T ? value : convert(T, value), :not_atomic, false)
+    memoryrefset!(memoryrefnew(memoryrefnew(memory), i, false), value isa T ? value : convert(T, value), :not_atomic,
+                  false)
     return memory
 end
 
@@ -33,7 +34,8 @@ end
 
 @inline function setindex!(a::Array{T}, value, i::Int) where {T}
     @boundscheck ult_int(sub_int(i, 1), length(a)) || throw_boundserror(a, (i,))
-    memoryrefset!(memoryrefnew(getfield(a, :ref), i, false), value isa T ? value : convert(T, value), :not_atomic, false)
+    memoryrefset!(memoryrefnew(getfield(a, :ref), i, false), value isa T ? value : convert(T, value), :not_atomic,
+                  false)
     return a
 end
 
@@ -42,7 +44,8 @@ end
     return (memoryrefget(memoryrefnew(getfield(a, :ref), i, false), :not_atomic, false), add_int(i, 1))
 end
 
-Array{T,1}(::UndefInitializer, count::Int) where {T} = @_new(Array{T,1}, memoryrefnew(memorynew(Memory{T}, count)), (count,))
+Array{T,1}(::UndefInitializer, count::Int) where {T} =
+    @_new(Array{T,1}, memoryrefnew(memorynew(Memory{T}, count)), (count,))
 Array{T,1}() where {T} = Array{T,1}(undef, 0)
 
 function getindex(::Type{T}, values...) where {T}
@@ -66,7 +69,8 @@ function reallocate!(a::Vector{T}, capacity::Int, gap::Int) where {T}
 end
 
 # Small vectors grow fast to be copied seldom, and large ones slowly to waste little.
-grown_capacity(count::Int) = count < 8 ? 8 : count < 512 ? 4 * count : count < 4194304 ? 2 * count : count + (count >> 1)
+grown_capacity(count::Int) =
+    count < 8 ? 8 : count < 512 ? 4 * count : count < 4194304 ? 2 * count : count + (count >> 1)
 
 room_after(a::Vector) = length(a.ref.mem) - memoryrefoffset(a.ref) + 1 - length(a)
 

@@ -125,7 +125,8 @@ merge(dict::AbstractDict, others::AbstractDict...) = merge!(_typeddict(dict, oth
 merge(combine::Callable, dict::AbstractDict, others::AbstractDict...) = mergewith(combine, dict, others...)
 
 "`mergewith(combine, dict, others...)` is like `merge`, but combines the values of a repeated key."
-mergewith(combine, dict::AbstractDict, others::AbstractDict...) = mergewith!(combine, _typeddict(dict, others...), others...)
+mergewith(combine, dict::AbstractDict, others::AbstractDict...) =
+    mergewith!(combine, _typeddict(dict, others...), others...)
 mergewith(combine) = (dicts...) -> mergewith(combine, dicts...)
 
 function filter(keep, dict::AbstractDict)
@@ -185,7 +186,8 @@ function hash(dict::AbstractDict, h::UInt)
     return hash(entries, h)
 end
 
-@noinline throw_not_entries() = throw(ArgumentError("AbstractDict(kv): kv needs to be an iterator of 2-tuples or pairs"))
+@noinline throw_not_entries() =
+    throw(ArgumentError("AbstractDict(kv): kv needs to be an iterator of 2-tuples or pairs"))
 
 # Builds a dictionary from pairs or 2-tuples. `dict_type(K, V)` gives its type for key and value types.
 dict_with_eltype(dict_type, entries, ::Type{<:Union{Pair{K,V},Tuple{K,V}}}) where {K,V} =
@@ -207,10 +209,12 @@ function dict_by_widening(dict_type, entries)
 end
 
 empty_dict_for(dict_type, ::Type{T}) where {T} =
-    isconcretetype(T) && T <: Union{Pair,Tuple{Any,Any}} ? dict_type(fieldtype(T, 1), fieldtype(T, 2))() : dict_type(Any, Any)()
+    isconcretetype(T) && T <: Union{Pair,Tuple{Any,Any}} ? dict_type(fieldtype(T, 1), fieldtype(T, 2))() :
+        dict_type(Any, Any)()
 
 as_entry(entry::Union{Pair,Tuple{Any,Any}}) = entry
-as_entry(entry) = applicable(iterate, entry) && (!haslength(entry) || length(entry) == 2) ? Tuple{Any,Any}(entry) : throw_not_entries()
+as_entry(entry) = applicable(iterate, entry) && (!haslength(entry) || length(entry) == 2) ? Tuple{Any,Any}(entry) :
+    throw_not_entries()
 
 # Adds the remaining entries, moving to a dictionary of wider types when one does not fit.
 function grow_to!(dict::AbstractDict{K,V}, entries, state) where {K,V}

@@ -50,7 +50,8 @@ function union!(v::AbstractVector{T}, others...) where {T}
 end
 
 # How many distinct values a type has, as far as that is small.
-max_values(::Type{T}) where {T} = T === Nothing ? 1 : T === Bool ? 2 : T <: Union{Int8,UInt8} && isconcretetype(T) ? 256 : typemax(Int)
+max_values(::Type{T}) where {T} =
+    T === Nothing ? 1 : T === Bool ? 2 : T <: Union{Int8,UInt8} && isconcretetype(T) ? 256 : typemax(Int)
 
 "`intersect(a, others...)`, or `a ∩ b`, has the elements that are in all of the collections."
 function intersect(a, others...)

@@ -16,7 +16,8 @@ function deepcopy_internal(@nospecialize(x), copies::IdDict)
         duplicate = copies[x] = ccall(:juliet_shallow_copy, Any, (Any,), x)
         for i in 1:nfields(x)
             isdefined(x, i) && !isbitstype(fieldtype(T, i)) || continue
-            ccall(:juliet_initialize_field, Cvoid, (Any, Int, Any), duplicate, i, deepcopy_internal(getfield(x, i), copies))
+            ccall(:juliet_initialize_field, Cvoid, (Any, Int, Any), duplicate, i,
+                  deepcopy_internal(getfield(x, i), copies))
         end
         return duplicate
     end

@@ -25,7 +25,8 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
     maxprobe::Int
 end
 
-Dict{K,V}() where {K,V} = Dict{K,V}(Memory{UInt8}(undef, 0), Memory{K}(undef, 0), Memory{V}(undef, 0), 0, 0, UInt(0), 1, 0)
+Dict{K,V}() where {K,V} =
+    Dict{K,V}(Memory{UInt8}(undef, 0), Memory{K}(undef, 0), Memory{V}(undef, 0), 0, 0, UInt(0), 1, 0)
 Dict{K,V}(d::Dict{K,V}) where {K,V} =
     Dict{K,V}(copy(d.slots), copy(d.keys), copy(d.vals), d.ndel, d.count, d.age, d.idxfloor, d.maxprobe)
 Dict{K,V}(entry::Pair) where {K,V} = setindex!(Dict{K,V}(), entry.second, entry.first)

@@ -60,7 +60,8 @@ function get!(default::Callable, d::IdDict{K,V}, @nospecialize(key)) where {K,V}
     return value
 end
 
-pop!(d::IdDict{K,V}, @nospecialize(key)) where {K,V} = haskey(d, key) ? pop!(d.table, Identity(key))::V : throw_key_error(key)
+pop!(d::IdDict{K,V}, @nospecialize(key)) where {K,V} =
+    haskey(d, key) ? pop!(d.table, Identity(key))::V : throw_key_error(key)
 pop!(d::IdDict, @nospecialize(key), @nospecialize(default)) = haskey(d, key) ? pop!(d, key) : default
 
 function iterate(d::IdDict{K,V}, from::Int = 1) where {K,V}

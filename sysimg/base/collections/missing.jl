@@ -38,10 +38,10 @@ isless(::Missing, ::Missing) = false
 isless(::Missing, _) = false
 isless(_, ::Missing) = true
 
-for f in (:!, :~, :+, :-, :*, :&, :|, :xor, :zero, :one, :oneunit, :isfinite, :isinf, :isnan, :isodd, :iseven, :isinteger,
-          :isreal, :ispow2, :iszero, :isone, :transpose, :adjoint, :float, :complex, :conj, :abs, :abs2, :real, :imag, :sign,
-          :inv, :sqrt, :cbrt, :fourthroot, :exp, :exp2, :exp10, :expm1, :log, :log2, :log10, :log1p, :exponent, :sin, :cos,
-          :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh)
+for f in (:!, :~, :+, :-, :*, :&, :|, :xor, :zero, :one, :oneunit, :isfinite, :isinf, :isnan, :isodd, :iseven,
+          :isinteger, :isreal, :ispow2, :iszero, :isone, :transpose, :adjoint, :float, :complex, :conj, :abs, :abs2,
+          :real, :imag, :sign, :inv, :sqrt, :cbrt, :fourthroot, :exp, :exp2, :exp10, :expm1, :log, :log2, :log10,
+          :log1p, :exponent, :sin, :cos, :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh)
     @eval $f(::Missing) = missing
 end
 
@@ -67,9 +67,11 @@ clamp(::Missing, low, high) = missing
 
 round(::Missing, ::RoundingMode; options...) = missing
 round(::Type{T}, ::Missing, ::RoundingMode) where {T} = Missing <: T ? missing :
-    throw(MissingException(string("cannot convert a missing value to type ", T, ": use Union{", T, ", Missing} instead")))
+    throw(MissingException(string("cannot convert a missing value to type ", T, ": use Union{", T,
+                                  ", Missing} instead")))
 for X in (Real, Rational)
-    @eval round(::Type{T}, x::$X, mode::RoundingMode) where {T>:Missing} = T === Any ? round(x, mode) : round(nonmissingtype(T), x, mode)
+    @eval round(::Type{T}, x::$X, mode::RoundingMode) where {T>:Missing} =
+        T === Any ? round(x, mode) : round(nonmissingtype(T), x, mode)
 end
 
 for f in (:&, :|, :xor)

@@ -14,12 +14,14 @@ struct Substitution{P<:Tuple} <: Function
 end
 (s::Substitution)(x) = (@inline; substitute_first(x, s.pairs...))
 substitute_first(x) = x
-substitute_first(x, pair::Pair, others::Pair...) = (@inline; isequal(pair.first, x) ? pair.second : substitute_first(x, others...))
+substitute_first(x, pair::Pair, others::Pair...) =
+    (@inline; isequal(pair.first, x) ? pair.second : substitute_first(x, others...))
 
 "`replace!(collection, old => new...; count)` and `replace!(f, collection; count)` replace elements in place."
 replace!(collection, pairs::Pair...; count::Integer = typemax(Int)) =
     replace_into!(Substitution(pairs), collection, collection, replacement_limit(count))
-replace!(f::Callable, collection; count::Integer = typemax(Int)) = replace_into!(f, collection, collection, replacement_limit(count))
+replace!(f::Callable, collection; count::Integer = typemax(Int)) =
+    replace_into!(f, collection, collection, replacement_limit(count))
 replace!(f::Callable, entry::Pair; count::Integer = -1) = throw(MethodError(replace!, (f, entry)))
 
 "`replace(collection, old => new...; count)` and `replace(f, collection; count)` make a copy with elements replaced."
@@ -31,7 +33,8 @@ function replace(collection, pairs::Pair...; count::Union{Integer,Nothing} = not
 end
 
 function replace(f::Callable, collection; count::Integer = typemax(Int))
-    return replace_into!(f, collection isa AbstractArray ? similar(collection) : copy(collection), collection, replacement_limit(count))
+    return replace_into!(f, collection isa AbstractArray ? similar(collection) : copy(collection), collection,
+                         replacement_limit(count))
 end
 replace(f::Callable, entry::Pair; count::Integer = -1) = throw(MethodError(replace, (f, entry)))
 
@@ -44,7 +47,8 @@ without_singletons(::Type{T}, pair::Pair{K}, others::Pair...) where {T,K} =
 
 replacement_target(a::AbstractArray, ::Type{T}) where {T} = similar(a, T)
 replacement_target(s::AbstractSet, ::Type{T}) where {T} = empty(s, T)
-replacement_target(d::AbstractDict, ::Type{T}) where {T} = T <: Pair && isconcretetype(T) ? empty(d, fieldtypes(T)...) : empty(d, Any, Any)
+replacement_target(d::AbstractDict, ::Type{T}) where {T} =
+    T <: Pair && isconcretetype(T) ? empty(d, fieldtypes(T)...) : empty(d, Any, Any)
 
 # A function that applies `f` until it has changed `limit` values, and then returns its argument.
 function limited(f, limit::Int)

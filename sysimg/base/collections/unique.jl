@@ -28,7 +28,8 @@ function seen_set(f, items)
     return Set{isconcretetype(T) ? T : Any}()
 end
 
-unique(a::AbstractArray; dims::Union{Colon,Integer} = :) = dims isa Colon ? invoke(unique, Tuple{Any}, a) : unique_slices(a, dims)
+unique(a::AbstractArray; dims::Union{Colon,Integer} = :) =
+    dims isa Colon ? invoke(unique, Tuple{Any}, a) : unique_slices(a, dims)
 
 function unique_slices(a::AbstractArray, dimension::Integer)
     1 <= dimension <= ndims(a) || return copy(a)
@@ -49,7 +50,8 @@ end
 allunique(itr) = allunique(identity, itr)
 allunique(::Union{AbstractSet,AbstractDict}) = true
 allunique(r::AbstractRange) = !iszero(step(r)) || length(r) <= 1
-allunique(t::Tuple) = isempty(t) || (is_long(t) ? allunique(identity, t) : !any(isequal(t[1]), tail(t)) && allunique(tail(t)))
+allunique(t::Tuple) =
+    isempty(t) || (is_long(t) ? allunique(identity, t) : !any(isequal(t[1]), tail(t)) && allunique(tail(t)))
 
 function allunique(f, itr)
     seen = seen_set(f, itr)

@@ -10,7 +10,8 @@ function exchange_global!(mod::Module, name::Symbol, box::Ptr{Cvoid}, @nospecial
     return ccall(:juliet_exchange_global, Bool, (Any, Any, Ptr{Cvoid}, Any), mod, name, box, value)
 end
 
-Core.eval(Core, :(function modifyglobal! end; function swapglobal! end; function replaceglobal! end; function setglobalonce! end))
+Core.eval(Core,
+    :(function modifyglobal! end; function swapglobal! end; function replaceglobal! end; function setglobalonce! end))
 
 function Core.modifyglobal!(mod::Module, name::Symbol, op, x, order::Symbol = :monotonic)
     while true
@@ -22,7 +23,8 @@ function Core.modifyglobal!(mod::Module, name::Symbol, op, x, order::Symbol = :m
     end
 end
 
-Core.swapglobal!(mod::Module, name::Symbol, x, order::Symbol = :monotonic) = modifyglobal!(mod, name, (_, y) -> y, x, order).first
+Core.swapglobal!(mod::Module, name::Symbol, x, order::Symbol = :monotonic) =
+    modifyglobal!(mod, name, (_, y) -> y, x, order).first
 
 function Core.replaceglobal!(mod::Module, name::Symbol, expected, desired, orders::Symbol...)
     old = modifyglobal!(mod, name, (current, y) -> current === expected ? y : current, desired).first
@@ -40,7 +42,8 @@ const ELEMENT_LOCK = RefValue(UInt8(0))
     flag = unsafe_convert(Ptr{UInt8}, ELEMENT_LOCK)
     while !unsafe_replace!(flag, 0x00, 0x01, :acquire).success
     end
-    result = access(ref, memoryref_isassigned(ref, :not_atomic, false) ? Some(memoryrefget(ref, :not_atomic, false)) : nothing)
+    result = access(ref,
+        memoryref_isassigned(ref, :not_atomic, false) ? Some(memoryrefget(ref, :not_atomic, false)) : nothing)
     unsafe_store!(flag, 0x00, :release)
     return result
 end
@@ -48,9 +51,11 @@ end
 store_element!(ref::GenericMemoryRef, value) = (memoryrefset!(ref, value, :not_atomic, false); true)
 defined_element(element) = element === nothing ? throw(UndefRefError()) : something(element)
 
-getindex_atomic(memory::AtomicMemory, order::Symbol, i::Integer) = defined_element(with_element((_, old) -> old, memory, i))
+getindex_atomic(memory::AtomicMemory, order::Symbol, i::Integer) =
+    defined_element(with_element((_, old) -> old, memory, i))
 getindex(memory::AtomicMemory, i::Int) = getindex_atomic(memory, :monotonic, i)
-isassigned(memory::AtomicMemory, i::Int) = checkbounds(Bool, memory, i) && with_element((_, old) -> old !== nothing, memory, i)
+isassigned(memory::AtomicMemory, i::Int) =
+    checkbounds(Bool, memory, i) && with_element((_, old) -> old !== nothing, memory, i)
 
 function setindex_atomic!(memory::AtomicMemory{T}, order::Symbol, value, i::Integer) where {T}
     element = as_type(T, value)
@@ -63,7 +68,8 @@ function setindexonce_atomic!(memory::AtomicMemory{T}, order::Symbol, fail_order
     return with_element((ref, old) -> old === nothing && store_element!(ref, element), memory, i)
 end
 
-function replaceindex_atomic!(memory::AtomicMemory{T}, order::Symbol, fail_order::Symbol, expected, desired, i::Integer) where {T}
+function replaceindex_atomic!(memory::AtomicMemory{T}, order::Symbol, fail_order::Symbol, expected, desired,
+                              i::Integer) where {T}
     element = as_type(T, desired)
     found = with_element(memory, i) do ref, old
         old !== nothing && something(old) === expected && store_element!(ref, element)

@@ -11,12 +11,14 @@ function atomic_call(@nospecialize(place), on_property, on_element, operands::Tu
     error(macro_name, " expression missing field access or indexing")
 end
 
-atomic_modify(order, place, op, value) = atomic_call(place, modifyproperty!, modifyindex_atomic!, (op, value), (order,), "@atomic modify")
+atomic_modify(order, place, op, value) =
+    atomic_call(place, modifyproperty!, modifyindex_atomic!, (op, value), (order,), "@atomic modify")
 
 function atomic_access(order, @nospecialize(ex))
     isexpr(ex, (:., :ref)) && return atomic_call(ex, getproperty, getindex_atomic, (), (order,), "@atomic")
     isexpr(ex, :call, 3) && return atomic_modify(order, ex.args[2], ex.args[1], ex.args[3])
-    isexpr(ex, :(=), 2) && return atomic_call(ex.args[1], setproperty!, setindex_atomic!, (ex.args[2],), (order,), "@atomic")
+    isexpr(ex, :(=), 2) &&
+        return atomic_call(ex.args[1], setproperty!, setindex_atomic!, (ex.args[2],), (order,), "@atomic")
     if ex isa Expr && length(ex.args) == 2 && endswith(String(ex.head), '=')
         return Expr(:call, last, atomic_modify(order, ex.args[1], Symbol(chop(String(ex.head))), ex.args[2]))
     end
@@ -52,24 +54,29 @@ end
 "`@atomicreplace [order [fail_order]] x.name expected => desired` sets a field if it holds `expected`."
 macro atomicreplace(arguments...)
     place, change = arguments[end-1], arguments[end]
-    operands = isexpr(change, :call, 3) && change.args[1] === :(=>) ? (change.args[2], change.args[3]) : (Expr(:..., change),)
-    return esc(atomic_call(place, replaceproperty!, replaceindex_atomic!, operands, both_orders(arguments[1:end-2]), "@atomicreplace"))
+    operands = isexpr(change, :call, 3) && change.args[1] === :(=>) ? (change.args[2], change.args[3]) :
+        (Expr(:..., change),)
+    return esc(atomic_call(place, replaceproperty!, replaceindex_atomic!, operands, both_orders(arguments[1:end-2]),
+                           "@atomicreplace"))
 end
 
 "`@atomiconce [order [fail_order]] x.name = value` sets a field if it is unset, and says whether it did."
 macro atomiconce(arguments...)
     ex = arguments[end]
     isexpr(ex, :(=), 2) || error("@atomiconce expression missing assignment")
-    return esc(atomic_call(ex.args[1], setpropertyonce!, setindexonce_atomic!, (ex.args[2],), both_orders(front(arguments)), "@atomiconce"))
+    return esc(atomic_call(ex.args[1], setpropertyonce!, setindexonce_atomic!, (ex.args[2],),
+                           both_orders(front(arguments)), "@atomiconce"))
 end
 
 # Pointer atomics are always sequentially consistent, which satisfies any weaker ordering.
 
-const MEMORY_ORDERS = (:not_atomic, :unordered, :monotonic, :acquire, :release, :acquire_release, :sequentially_consistent)
+const MEMORY_ORDERS =
+    (:not_atomic, :unordered, :monotonic, :acquire, :release, :acquire_release, :sequentially_consistent)
 
 function atomic_size(::Ptr{T}, order::Symbol) where {T}
     order in MEMORY_ORDERS || throw(ConcurrencyViolationError("invalid atomic ordering"))
-    isbitstype(T) && sizeof(T) in (1, 2, 4, 8) || error("atomic pointer operations need a bits type of 1, 2, 4 or 8 bytes, not ", T)
+    isbitstype(T) && sizeof(T) in (1, 2, 4, 8) ||
+        error("atomic pointer operations need a bits type of 1, 2, 4 or 8 bytes, not ", T)
     return sizeof(T)
 end
 
@@ -84,10 +91,12 @@ unsafe_store!(p::Ptr, x, order::Symbol) = order === :not_atomic ? unsafe_store!(
 unsafe_store!(p::Ptr, x, i::Integer, order::Symbol) = (unsafe_store!(Ref(p, i), x, order); p)
 
 "`unsafe_replace!(p, expected, desired[, order, fail_order])` writes `desired` at `p` if `expected` is there."
-function unsafe_replace!(p::Ptr{T}, expected, desired, order::Symbol = :not_atomic, fail_order::Symbol = order) where {T}
+function unsafe_replace!(p::Ptr{T}, expected, desired, order::Symbol = :not_atomic,
+                         fail_order::Symbol = order) where {T}
     expected isa T || return (old = unsafe_load(p, fail_order), success = false)
     found = Ref{T}(expected)
-    success = ccall(:juliet_compare_exchange, Bool, (Ptr{T}, Ref{T}, Ref{T}, Int), p, found, convert(T, desired), atomic_size(p, order))
+    success = ccall(:juliet_compare_exchange, Bool, (Ptr{T}, Ref{T}, Ref{T}, Int), p, found, convert(T, desired),
+                    atomic_size(p, order))
     return (old = found[], success = success)
 end
 
@@ -103,4 +112,5 @@ function unsafe_modify!(p::Ptr{T}, op, x, order::Symbol = :not_atomic) where {T}
 end
 
 "`unsafe_swap!(p, x[, order])` writes `x` at the address `p` and returns what was there."
-unsafe_swap!(p::Ptr{T}, x, order::Symbol = :not_atomic) where {T} = unsafe_modify!(p, (_, y) -> y, convert(T, x), order).first
+unsafe_swap!(p::Ptr{T}, x, order::Symbol = :not_atomic) where {T} =
+    unsafe_modify!(p, (_, y) -> y, convert(T, x), order).first

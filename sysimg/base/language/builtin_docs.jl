@@ -120,7 +120,8 @@ for (name, text) in (
 end
 
 for T in BitInteger_types
-    Docs.record!(Base, nameof(T), "`$T` is $(T <: Signed ? "a signed" : "an unsigned") integer of $(8 * sizeof(T)) bits.")
+    Docs.record!(Base, nameof(T),
+                 "`$T` is $(T <: Signed ? "a signed" : "an unsigned") integer of $(8 * sizeof(T)) bits.")
 end
 for T in (Float16, Float32, Float64)
     Docs.record!(Base, nameof(T), "`$T` is an IEEE 754 floating-point number of $(8 * sizeof(T)) bits.")

@@ -3,7 +3,10 @@
 export @deprecate, __has_internal_change
 public depwarn
 
-"`depwarn(message, name; force = false)` reports the use of something deprecated, as `--depwarn` says or if `force` is set."
+"""
+`depwarn(message, name; force = false)` reports the use of something deprecated, as `--depwarn` says or if `force` is
+set.
+"""
 function depwarn(message, name::Symbol; force::Bool = false)
     mode = JLOptions().depwarn
     mode == 2 && error(message)
@@ -31,7 +34,8 @@ macro deprecate_binding(old::Symbol, new, export_old = true, rest...)
 end
 
 # The array builtins of older versions of Julia.
-Core.eval(Core, :(function arrayref end; function arrayset end; function arraysize end; const const_arrayref = arrayref))
+Core.eval(Core,
+          :(function arrayref end; function arrayset end; function arraysize end; const const_arrayref = arrayref))
 Core.eval(Core, :(export arrayref, arrayset, arraysize, const_arrayref))
 Core.arrayref(::Bool, a::Array, indices::Int...) = a[indices...]
 Core.arrayset(::Bool, a::Array, value, indices::Int...) = setindex!(a, value, indices...)

@@ -33,7 +33,8 @@ owner(mod::Module, name::Symbol) = something(ccall(:juliet_binding_owner, Any, (
 # A module can be named from inside and from outside.
 function same_binding(a::Module, b::Module, name::Symbol)
     owner(a, name) === owner(b, name) && return true
-    return isdefined(a, name) && isdefined(b, name) && getglobal(a, name) isa Module && getglobal(a, name) === getglobal(b, name)
+    return isdefined(a, name) && isdefined(b, name) && getglobal(a, name) isa Module &&
+        getglobal(a, name) === getglobal(b, name)
 end
 
 function lookup(mod::Module, name::Symbol)
@@ -56,7 +57,8 @@ hasdoc(mod::Module, name::Symbol) = !isempty(lookup(mod, name).texts)
 
 "`Docs.undocumented_names(mod; private = false)` lists the public names, or all names, that have no docstring."
 undocumented_names(mod::Module; private::Bool = false) =
-    filter(name -> !startswith(String(name), '#') && (private || ispublic(mod, name)) && !hasdoc(mod, name), names(mod; all = true))
+    filter(name -> !startswith(String(name), '#') && (private || ispublic(mod, name)) && !hasdoc(mod, name),
+           names(mod; all = true))
 
 # An expression for the module whose name a definition documents.
 function documented_module(mod::Module, @nospecialize(ex))
@@ -68,7 +70,8 @@ end
 # `@doc name`
 function expand(source::LineNumberNode, mod::Module, @nospecialize(ex))
     name = Core._documented_name(ex)
-    return name === nothing ? esc(Expr(:call, doc, ex)) : esc(Expr(:call, lookup, documented_module(mod, ex), QuoteNode(name)))
+    return name === nothing ? esc(Expr(:call, doc, ex)) :
+        esc(Expr(:call, lookup, documented_module(mod, ex), QuoteNode(name)))
 end
 
 # `@doc text definition`
@@ -79,7 +82,8 @@ function expand(source::LineNumberNode, mod::Module, @nospecialize(text), @nospe
     records = Any[]
     for documented in targets
         name = Core._documented_name(documented)
-        name === nothing || push!(records, Expr(:call, record!, documented_module(mod, documented), QuoteNode(name), text))
+        name === nothing ||
+            push!(records, Expr(:call, record!, documented_module(mod, documented), QuoteNode(name), text))
     end
     Core._only_names(definition) && return esc(Expr(:block, records...))
     return esc(Expr(is_macro_use || isexpr(definition, :module) ? :toplevel : :block, definition, records...))

@@ -51,7 +51,8 @@ function show(io::IO, mime::MIME{Symbol("text/plain")}, type::Type{<:Enum})
     end
 end
 
-@noinline throw_invalid_value(type_name::Symbol, n) = throw_argument_error("invalid value for Enum ", type_name, ": ", n)
+@noinline throw_invalid_value(type_name::Symbol, n) =
+    throw_argument_error("invalid value for Enum ", type_name, ": ", n)
 
 # The `name => value` pairs that the arguments of `@enum` declare.
 function read_members(mod::Module, type_name::Symbol, ::Type{T}, declarations) where {T}
@@ -64,15 +65,18 @@ function read_members(mod::Module, type_name::Symbol, ::Type{T}, declarations) w
             name, value = declaration, isempty(members) ? zero(T) : members[end].second + one(T)
         elseif isexpr(declaration, (:(=), :kw), 2) && declaration.args[1] isa Symbol
             name, value = declaration.args[1], Core.eval(mod, declaration.args[2])
-            value isa Integer || throw_argument_error("invalid value for Enum ", type_name, ", ", declaration, "; values must be integers")
+            value isa Integer || throw_argument_error("invalid value for Enum ", type_name, ", ", declaration,
+                                                      "; values must be integers")
         else
             throw_argument_error("invalid argument for Enum ", type_name, ": ", declaration)
         end
-        Base.isidentifier(name) || throw_argument_error("invalid name for Enum ", type_name, "; \"", name, "\" is not a valid identifier")
+        Base.isidentifier(name) ||
+            throw_argument_error("invalid name for Enum ", type_name, "; \"", name, "\" is not a valid identifier")
         in!(name, seen_names) && throw_argument_error("name \"", name, "\" in Enum ", type_name, " is not unique")
         if in!(convert(T, value), seen_values)
             earlier = members[findfirst(member -> member.second == value, members)].first
-            throw_argument_error("both ", name, " and ", earlier, " have value ", value, " in Enum ", type_name, "; values must be unique")
+            throw_argument_error("both ", name, " and ", earlier, " have value ", value, " in Enum ", type_name,
+                                 "; values must be unique")
         end
         push!(members, Pair{Symbol,T}(name, value))
     end
@@ -86,7 +90,8 @@ macro enum(declared::Union{Symbol,Expr}, declarations...)
     if isexpr(declared, :(::), 2) && declared.args[1] isa Symbol
         name, T = declared.args[1], Core.eval(__module__, declared.args[2])
         T isa DataType && T <: Integer && isprimitivetype(T) ||
-            throw_argument_error("invalid base type for Enum ", name, ", ", declared, "=::", T, "; base type must be an integer primitive type")
+            throw_argument_error("invalid base type for Enum ", name, ", ", declared, "=::", T,
+                                 "; base type must be an integer primitive type")
     end
     name isa Symbol || throw_argument_error("invalid type expression for enum ", declared)
     listed = length(declarations) == 1 && isexpr(declarations[1], :block) ? declarations[1].args : declarations

@@ -6,7 +6,8 @@ function ccall_target(@nospecialize(f))
     f isa Symbol && return QuoteNode(f)
     isexpr(f, :., 2) && return Expr(:tuple, f.args[2], f.args[1])
     isexpr(f, :$, 1) && return Expr(:call, checked_function_pointer, f.args[1], QuoteNode(f.args[1]))
-    throw(ArgumentError("@ccall function name must be a symbol, a `.` node (e.g. `libc.printf`) or an interpolated function pointer (with `\$`)"))
+    throw(ArgumentError("@ccall function name must be a symbol, a `.` node (e.g. `libc.printf`) " *
+                        "or an interpolated function pointer (with `\$`)"))
 end
 
 checked_function_pointer(pointer::Ptr{Cvoid}, source) = pointer
@@ -28,11 +29,14 @@ macro ccall(arguments...)
     is_variadic && isempty(fixed) && throw(ArgumentError("C ABI prohibits vararg without one required argument"))
     typed = is_variadic ? append!(copy(fixed), call.args[2].args) : fixed
     for argument in typed
-        isexpr(argument, :(::), 2) || throw_argument_error("args in @ccall need type annotations. '", argument, "' doesn't have one.")
+        isexpr(argument, :(::), 2) ||
+            throw_argument_error("args in @ccall need type annotations. '", argument, "' doesn't have one.")
     end
-    convention = is_variadic || gc_safe ? (Expr(:cconv, (:ccall, 0x0000, gc_safe), is_variadic ? length(fixed) : 0),) : ()
+    convention =
+        is_variadic || gc_safe ? (Expr(:cconv, (:ccall, 0x0000, gc_safe), is_variadic ? length(fixed) : 0),) : ()
     types = Expr(:tuple, (argument.args[2] for argument in typed)...)
-    return esc(Expr(:call, :ccall, ccall_target(call.args[1]), convention..., result, types, (argument.args[1] for argument in typed)...))
+    return esc(Expr(:call, :ccall, ccall_target(call.args[1]), convention..., result, types,
+                    (argument.args[1] for argument in typed)...))
 end
 
 # The C entry point of a closure, which keeps the closure alive.

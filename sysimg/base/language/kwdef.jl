@@ -14,7 +14,8 @@ function extract_field_defaults!(block::Expr, parameters::Vector{Any}, names::Ve
 end
 
 function extract_field_default!(@nospecialize(item), parameters::Vector{Any}, names::Vector{Any})
-    isexpr(item, (:const, :atomic), 1) && return Expr(item.head, extract_field_default!(item.args[1], parameters, names))
+    isexpr(item, (:const, :atomic), 1) &&
+        return Expr(item.head, extract_field_default!(item.args[1], parameters, names))
     field = isexpr(item, :(=), 2) ? item.args[1] : item
     name = field_name(field)
     name === nothing && return item
@@ -25,7 +26,8 @@ end
 
 function field_name(@nospecialize(field))
     field isa Symbol && return field
-    isexpr(field, :escape, 1) && return field_name(field.args[1]) === nothing ? nothing : Expr(:escape, field_name(field.args[1]))
+    isexpr(field, :escape, 1) && return field_name(field.args[1]) === nothing ? nothing :
+        Expr(:escape, field_name(field.args[1]))
     return isexpr(field, (:(::), :const, :atomic)) ? field_name(field.args[1]) : nothing
 end
 
@@ -52,5 +54,6 @@ macro kwdef(definition)
             push!(constructors, Expr(:function, Expr(:where, constructor(applied), variables...), body(applied)))
         end
     end
-    return esc(Expr(:block, Expr(:macrocall, GlobalRef(Core, Symbol("@__doc__")), __source__, definition), constructors..., nothing))
+    return esc(Expr(:block, Expr(:macrocall, GlobalRef(Core, Symbol("@__doc__")), __source__, definition),
+                    constructors..., nothing))
 end

@@ -12,7 +12,8 @@ size(list::MethodList) = size(list.ms)
 getindex(list::MethodList, i::Int) = list.ms[i]
 
 "`methods(f[, types][, modules])` lists the methods of `f`, or those that may match the types or are from the modules."
-function methods(@nospecialize(f), @nospecialize(types), modules::Union{Module,AbstractArray{Module},Tuple{Vararg{Module}},Nothing})
+function methods(@nospecialize(f), @nospecialize(types),
+                 modules::Union{Module,AbstractArray{Module},Tuple{Vararg{Module}},Nothing})
     found = methods_matching(signature_type(f, types))
     modules === nothing || filter!(method -> method.module in (modules isa Module ? (modules,) : modules), found)
     return MethodList(found, f)
@@ -26,7 +27,8 @@ function show(io::IO, list::MethodList)
     if f isa Type
         print(io, "type constructor")
     elseif f isa Function && issingletontype(typeof(f))
-        print(io, startswith(String(nameof(f)), '@') ? "macro" : "generic function", " \"", nameof(f), "\" from ", parentmodule(f))
+        print(io, startswith(String(nameof(f)), '@') ? "macro" : "generic function", " \"", nameof(f), "\" from ",
+              parentmodule(f))
     else
         print(io, "callable object")
     end
@@ -41,7 +43,8 @@ show(io::IO, ::MIME{Symbol("text/plain")}, list::MethodList) = show(io, list)
 covering_method(@nospecialize(signature)) = ccall(:juliet_which, Any, (Any,), signature)::Union{Method,Nothing}
 
 "`hasmethod(f, types[, keywords])` says whether one method of `f` accepts all such arguments, and those keywords."
-hasmethod(@nospecialize(f), @nospecialize(types); world = nothing) = covering_method(signature_type(f, types)) !== nothing
+hasmethod(@nospecialize(f), @nospecialize(types); world = nothing) =
+    covering_method(signature_type(f, types)) !== nothing
 
 function hasmethod(@nospecialize(f), @nospecialize(types), keywords::Tuple{Vararg{Symbol}}; world = nothing)
     method = covering_method(signature_type(f, types))
@@ -55,7 +58,8 @@ function isambiguous(a::Method, b::Method; ambiguous_bottom::Bool = false)
     shared = typeintersect(a.sig, b.sig)
     (a === b || shared === Union{} || morespecific(a.sig, b.sig) || morespecific(b.sig, a.sig)) && return false
     !ambiguous_bottom && needs_empty_type(shared) && return false
-    return !any(m -> shared <: m.sig && morespecific(m.sig, a.sig) && morespecific(m.sig, b.sig), methods_matching(shared))
+    return !any(m -> shared <: m.sig && morespecific(m.sig, a.sig) && morespecific(m.sig, b.sig),
+                methods_matching(shared))
 end
 
 # Whether only `Union{}` as some parameter makes a value of this type possible.
@@ -71,14 +75,17 @@ end
 kwarg_decl(method::Method) = Symbol[method.keyword_names...]
 method_argnames(method::Method) = Symbol[method.argument_names...]
 
-"`which(f, types)` is the method that a call with such arguments runs; `which(mod, name)` is the module that owns a name."
+"""
+`which(f, types)` is the method that a call with such arguments runs; `which(mod, name)` is the module that owns a name.
+"""
 function which(@nospecialize(f), @nospecialize(types))
     method = covering_method(signature_type(f, types))
     method === nothing || return method
     shown = sprint(showerror, MethodError(f, to_tuple_type(types)))
     error("Calling invoke(f, t, args...) would throw:\n", shown)
 end
-which(@nospecialize(signature::Type{<:Tuple})) = @something covering_method(signature) error("no unique matching method found for the specified argument types")
+which(@nospecialize(signature::Type{<:Tuple})) =
+    @something covering_method(signature) error("no unique matching method found for the specified argument types")
 
 "`functionloc(f[, types])` and `functionloc(method)` give the file and line of a definition."
 functionloc(method::Method) = (String(method.file), method.line)

@@ -13,7 +13,8 @@ isfieldatomic(type::Type, field::Union{Symbol,Int}) = field_flags(type, field) &
 
 @assume_effects :foldable function field_flags(type::Type, field::Union{Symbol,Int})
     index, name = field isa Symbol ? fieldindex(type, field, false) : field, typename(type)
-    return isdefined(name, :field_flags) && 1 <= index <= sizeof(name.field_flags) ? codeunit(name.field_flags, index) : 0x00
+    return isdefined(name, :field_flags) && 1 <= index <= sizeof(name.field_flags) ? codeunit(name.field_flags, index) :
+        0x00
 end
 
 "`isexported(mod, name)` says whether `using` the module brings in `name`."

@@ -2,7 +2,10 @@
 
 export retry, ExponentialBackOff
 
-"`ExponentialBackOff(; n = 1, first_delay = 0.05, max_delay = 10.0, factor = 5.0, jitter = 0.1)` iterates over growing delays."
+"""
+`ExponentialBackOff(; n = 1, first_delay = 0.05, max_delay = 10.0, factor = 5.0, jitter = 0.1)` iterates over growing
+delays.
+"""
 struct ExponentialBackOff
     n::Int
     first_delay::Float64
@@ -28,7 +31,10 @@ function iterate(delays::ExponentialBackOff, (remaining, delay) = (delays.n, min
     return (delay, (remaining - 1, min(delays.max_delay, delay * delays.factor * (1 + delays.jitter * noise))))
 end
 
-"`retry(f; delays = ExponentialBackOff(), check = nothing)` wraps `f` so that it is called again, after each delay, if it throws."
+"""
+`retry(f; delays = ExponentialBackOff(), check = nothing)` wraps `f` so that it is called again, after each delay, if it
+throws.
+"""
 function retry(f; delays = ExponentialBackOff(), check = nothing)
     return function (arguments...; keywords...)
         next = iterate(delays)

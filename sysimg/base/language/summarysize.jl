@@ -30,7 +30,8 @@ push_part!(pending::Vector{Any}, @nospecialize(part), @nospecialize(declared)) =
 
 function push_referents!(pending::Vector{Any}, @nospecialize(x))
     for i in 1:nfields(x)
-        isdefined(x, i) && !isbitstype(fieldtype(typeof(x), i)) && push_part!(pending, getfield(x, i), fieldtype(typeof(x), i))
+        isdefined(x, i) && !isbitstype(fieldtype(typeof(x), i)) &&
+            push_part!(pending, getfield(x, i), fieldtype(typeof(x), i))
     end
 end
 push_referents!(pending::Vector{Any}, v::SimpleVector) = append!(pending, v)

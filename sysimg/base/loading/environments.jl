@@ -24,7 +24,8 @@ function init_search_paths()
     entries = environment_variable("JULIA_LOAD_PATH")
     if entries !== nothing
         empty!(LOAD_PATH)
-        isempty(entries) || foreach(entry -> union!(LOAD_PATH, isempty(entry) ? DEFAULT_LOAD_PATH : (entry,)), split(entries, ':'))
+        isempty(entries) ||
+            foreach(entry -> union!(LOAD_PATH, isempty(entry) ? DEFAULT_LOAD_PATH : (entry,)), split(entries, ':'))
     end
     depots = environment_variable("JULIA_DEPOT_PATH")
     own = string(something(environment_variable("HOME"), ""), "/.julia")
@@ -69,7 +70,8 @@ end
 
 # The project file of an environment; or else whether it is a plain folder of packages.
 env_project_file(env::AbstractString) =
-    isdir(env) ? something(first_file(env, project_names), true) : basename(env) in project_names && isfile(env) && String(env)
+    isdir(env) ? something(first_file(env, project_names), true) : basename(env) in project_names && isfile(env) &&
+        String(env)
 
 # The nearest project file in `folder` or above it, but not above the home folder.
 function current_project(folder::AbstractString = pwd())
@@ -86,7 +88,8 @@ set_active_project(path::Union{AbstractString,Nothing}) = ACTIVE_PROJECT[] = pat
 function choose_project(option::Union{String,Nothing})
     chosen = option === nothing ? environment_variable("JULIA_PROJECT") : option
     ACTIVE_PROJECT[] = chosen === nothing || isempty(chosen) ? nothing :
-                       chosen == "@." ? current_project() : startswith(chosen, '@') ? chosen : abspath(expanduser(chosen))
+                       chosen == "@." ? current_project() : startswith(chosen, '@') ? chosen :
+                       abspath(expanduser(chosen))
     return nothing
 end
 
@@ -98,7 +101,8 @@ function load_path_expand(entry::AbstractString)
     entry == "@temp" && return mktempdir()
     startswith(entry, "@script") && return current_project(normpath(dirname(abspath(PROGRAM_FILE)) * entry[8:end]))
     if startswith(entry, '@')
-        name = foldl((text, part) -> replace(text, '#' => part; count = 1), (VERSION.major, VERSION.minor, VERSION.patch); init = entry[2:end])
+        name = foldl((text, part) -> replace(text, '#' => part; count = 1),
+                     (VERSION.major, VERSION.minor, VERSION.patch); init = entry[2:end])
         folders = String[joinpath(depot, "environments", name) for depot in DEPOT_PATH]
         isempty(folders) && return nothing
         folder = folders[something(findfirst(isdir, folders), 1)]
@@ -112,7 +116,8 @@ end
 function active_project(search_load_path::Bool = true)
     if ACTIVE_PROJECT[] !== nothing && ACTIVE_PROJECT[] != "@"
         path = load_path_expand(ACTIVE_PROJECT[])
-        path === nothing || return basename(path) in project_names || isfile(path) ? path : joinpath(path, "Project.toml")
+        path === nothing || return basename(path) in project_names || isfile(path) ? path :
+            joinpath(path, "Project.toml")
     end
     search_load_path || return nothing
     for entry in LOAD_PATH
@@ -152,10 +157,12 @@ end
 
 # The source file of a package in a plain folder of packages.
 function folder_entry(folder::String, name::String)
-    return first_file(folder, (name * ".jl", joinpath(name, "src", name * ".jl"), joinpath(name * ".jl", "src", name * ".jl")))
+    return first_file(folder,
+                      (name * ".jl", joinpath(name, "src", name * ".jl"), joinpath(name * ".jl", "src", name * ".jl")))
 end
 
-project_file_of(entry_file::String) = basename(dirname(entry_file)) == "src" ? first_file(dirname(dirname(entry_file)), project_names) : nothing
+project_file_of(entry_file::String) =
+    basename(dirname(entry_file)) == "src" ? first_file(dirname(dirname(entry_file)), project_names) : nothing
 
 function identify_in(env::String, name::String)
     env == stdlib_folder() && return standard_library(name) === nothing ? nothing : standard_library_id(name)
@@ -196,7 +203,8 @@ function locate_in(env::String, id::PkgId)
     isdir(env) && return identify_in(env, id.name) == id ? folder_entry(env, id.name) : nothing
     isfile(env) || return nothing
     project = parsed_toml(env)
-    get(project, "name", nothing) == id.name && optional_uuid(project) == id.uuid && return source_file_in(dirname(env), project, id.name)
+    get(project, "name", nothing) == id.name && optional_uuid(project) == id.uuid &&
+        return source_file_in(dirname(env), project, id.name)
     manifest = manifest_file(env)
     for entry in (manifest === nothing ? () : manifest_entries(manifest, id.name))
         optional_uuid(entry) == id.uuid || continue

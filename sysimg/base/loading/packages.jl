@@ -19,7 +19,8 @@ const STANDARD_LIBRARY_UUIDS = Dict(
     "Test" => "8dfed614-e22c-5e08-85e1-65c5234f0b40", "UUIDs" => "cf7118a7-6976-5b1a-9a39-7adc72f591a4",
     "Unicode" => "4ec0a83e-493e-50e2-b9ac-8f72acf5a8f5")
 
-standard_library_id(name::String) = PkgId(haskey(STANDARD_LIBRARY_UUIDS, name) ? UUID(STANDARD_LIBRARY_UUIDS[name]) : nothing, name)
+standard_library_id(name::String) =
+    PkgId(haskey(STANDARD_LIBRARY_UUIDS, name) ? UUID(STANDARD_LIBRARY_UUIDS[name]) : nothing, name)
 
 function standard_library(name::Union{String,Symbol})
     for library in standard_libraries()
@@ -46,19 +47,22 @@ const WAITING_EXTENSIONS = Tuple{Package,String}[]
 
 loaded_modules_array() = Module[Core, Base, Main, loaded_modules_order...]
 
-root_module(id::PkgId) = haskey(loaded_modules, id) ? loaded_modules[id] : only(mod for mod in loaded_modules_array() if PkgId(mod) == id)
+root_module(id::PkgId) =
+    haskey(loaded_modules, id) ? loaded_modules[id] : only(mod for mod in loaded_modules_array() if PkgId(mod) == id)
 
 module_in_progress(package::Package) = invokelatest(getglobal, __toplevel__, Symbol(package.id.name))::Module
 
 function package_of(mod::Module)
     root = moduleroot(mod)
-    index = findlast(package -> package.mod === root || (package.mod === nothing && package.id.name == String(nameof(root))), PACKAGES)
+    index = findlast(package -> package.mod === root ||
+                     (package.mod === nothing && package.id.name == String(nameof(root))), PACKAGES)
     return index === nothing ? nothing : PACKAGES[index]
 end
 
 function PkgId(mod::Module)
     package, name = package_of(mod), String(nameof(moduleroot(mod)))
-    return package !== nothing ? package.id : standard_library(name) === moduleroot(mod) ? standard_library_id(name) : PkgId(name)
+    return package !== nothing ? package.id : standard_library(name) === moduleroot(mod) ? standard_library_id(name) :
+        PkgId(name)
 end
 
 # A package without a UUID sees what the top level sees. Others see what their project file declares.
@@ -72,7 +76,8 @@ function identify_package(package::Package, name::String)
     end
     return nothing
 end
-identify_package(mod::Module, name::String) = (package = package_of(mod); package === nothing ? identify_package(name) : identify_package(package, name))
+identify_package(mod::Module, name::String) =
+    (package = package_of(mod); package === nothing ? identify_package(name) : identify_package(package, name))
 
 function identify_package(id::PkgId, name::String)
     file = id.uuid === nothing ? nothing : locate_package(id)
@@ -103,11 +108,13 @@ function require(id::PkgId)
     index = findfirst(package -> package.id == id, PACKAGES)
     index === nothing || return module_in_progress(PACKAGES[index])
     file = locate_package(id)
-    file === nothing && throw_argument_error("Package ", repr("text/plain", id), " is required but does not seem to be installed:\n",
+    file === nothing &&
+        throw_argument_error("Package ", repr("text/plain", id), " is required but does not seem to be installed:\n",
                                              " - Run `Pkg.instantiate()` in Julia to install all recorded dependencies.")
     package = describe_package(id, file)
     mod = load_package(package)
-    append!(WAITING_EXTENSIONS, (package, name) for name in sort!(collect(keys(section(package.project, "extensions")))))
+    append!(WAITING_EXTENSIONS,
+            (package, name) for name in sort!(collect(keys(section(package.project, "extensions")))))
     return finish_loading(mod)
 end
 
@@ -133,7 +140,8 @@ function load_package(package::Package)
     try
         include(__toplevel__, package.file)
         invokelatest(isdefinedglobal, __toplevel__, name) && module_in_progress(package) !== earlier ||
-            error("package `", name, "` did not define the expected module `", name, "`, check for typos in package module name")
+            error("package `", name, "` did not define the expected module `", name,
+                  "`, check for typos in package module name")
     catch
         filter!(other -> other !== package, PACKAGES)
         rethrow()
@@ -163,7 +171,8 @@ end
 
 "`Base.get_extension(parent, name)` is the module of a package's extension, or `nothing` if that is not loaded."
 function get_extension(parent::Module, name::Symbol)
-    index = findfirst(package -> package.parent !== nothing && package.parent.mod === parent && package.id.name == String(name), PACKAGES)
+    index = findfirst(package -> package.parent !== nothing && package.parent.mod === parent &&
+                      package.id.name == String(name), PACKAGES)
     return index === nothing ? nothing : PACKAGES[index].mod
 end
 
@@ -184,10 +193,14 @@ end
 "`pkgversion(mod)` is the version of the package that `mod` belongs to, or `nothing`."
 function pkgversion(mod::Module)
     package = package_of(mod)
-    return package === nothing || !haskey(package.project, "version") ? nothing : VersionNumber(package.project["version"])
+    return package === nothing || !haskey(package.project, "version") ? nothing :
+        VersionNumber(package.project["version"])
 end
 
-"`__precompile__(allowed)` says whether a package may be cached. Packages are always loaded from source, so it does nothing."
+"""
+`__precompile__(allowed)` says whether a package may be cached. Packages are always loaded from source, so it does
+nothing.
+"""
 __precompile__(allowed::Bool = true) = nothing
 
 "`Base.generating_output()` says whether a package cache is being built, which is never so."

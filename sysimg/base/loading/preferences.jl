@@ -31,7 +31,8 @@ function get_preferences(uuid::Union{UUID,Nothing} = nothing)
         name = uuid === nothing ? nothing : get_uuid_name(project_file, uuid)
         uuid !== nothing && name === nothing && continue
         local_file = first_file(dirname(project_file), preferences_names)
-        for table in (section(parsed_toml(project_file), "preferences"), local_file === nothing ? TOML.Table() : parsed_toml(local_file))
+        for table in (section(parsed_toml(project_file), "preferences"),
+                      local_file === nothing ? TOML.Table() : parsed_toml(local_file))
             merged = recursive_prefs_merge(merged, name === nothing ? table : section(table, name))
         end
     end

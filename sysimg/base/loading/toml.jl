@@ -13,7 +13,8 @@ struct ParserError <: Exception
 end
 
 Base.showerror(io::IO, e::ParserError) =
-    print(io, "TOML Parser error:\n", something(e.file, "none"), ':', e.line, ':', e.column, " error: ", e.problem, "\n  ",
+    print(io, "TOML Parser error:\n", something(e.file, "none"), ':', e.line, ':', e.column, " error: ", e.problem,
+          "\n  ",
           e.source_line, "\n  ", " "^(e.column - 1), '^')
 
 const Table = Dict{String,Any}
@@ -24,7 +25,8 @@ const Table = Dict{String,Any}
 mutable struct Parser
     const text::String
     const file::Union{String,Nothing}
-    const make_time::Any  # from `(year, month, day)` and `(hour, minute, second, millisecond)`, either of which may be `nothing`
+    # Takes `(year, month, day)` and `(hour, minute, second, millisecond)`, either of which may be `nothing`.
+    const make_time::Any
     const origins::IdDict{Any,Origin}
     position::Int
 end
@@ -45,7 +47,8 @@ end
     before = SubString(p.text, 1, prevind(p.text, min(p.position, ncodeunits(p.text) + 1)))
     start = something(findlast('\n', before), 0) + 1
     line = first(eachsplit(SubString(p.text, start), '\n'))
-    throw(ParserError(problem, p.file, count('\n', before) + 1, length(SubString(before, start)) + 1, rstrip(line, '\r')))
+    throw(ParserError(problem, p.file, count('\n', before) + 1, length(SubString(before, start)) + 1,
+                      rstrip(line, '\r')))
 end
 
 at_end(p::Parser) = p.position > ncodeunits(p.text)
@@ -129,7 +132,8 @@ function read_value!(p::Parser)
     word = take_while!(is_scalar_char, p)
     # A space may stand between a date and its time.
     is_date = length(word) >= 10 && word[5] == '-' == word[8]
-    is_date && length(word) == 10 && current(p) == ' ' && p.position < ncodeunits(p.text) && isdigit(p.text[p.position+1]) &&
+    is_date && length(word) == 10 && current(p) == ' ' && p.position < ncodeunits(p.text) &&
+        isdigit(p.text[p.position+1]) &&
         (advance!(p); word *= "T" * take_while!(is_scalar_char, p))
     value = is_date || ':' in word ? time_value(p, word) : number_value(word)
     value === nothing || return value
@@ -158,7 +162,8 @@ function read_inline_table!(p::Parser)
     return table
 end
 
-const ESCAPES = Dict('b' => '\b', 't' => '\t', 'n' => '\n', 'f' => '\f', 'r' => '\r', 'e' => '\e', '"' => '"', '\\' => '\\')
+const ESCAPES =
+    Dict('b' => '\b', 't' => '\t', 'n' => '\n', 'f' => '\f', 'r' => '\r', 'e' => '\e', '"' => '"', '\\' => '\\')
 
 function read_string!(p::Parser)
     mark = string(current(p))
@@ -184,7 +189,8 @@ function read_escape!(p::Parser, out::IO, is_multiline::Bool)
 end
 
 # Whether `word` is digits with single underscores between them.
-is_digit_run(word::AbstractString, is_digit = isdigit) = all(part -> !isempty(part) && all(is_digit, part), eachsplit(word, '_'))
+is_digit_run(word::AbstractString, is_digit = isdigit) =
+    all(part -> !isempty(part) && all(is_digit, part), eachsplit(word, '_'))
 
 function integer_value(types::Tuple, digits::AbstractString, base::Int)
     value = tryparse(types[1], replace(digits, "_" => ""); base)
@@ -196,7 +202,8 @@ unsigned_part(word::AbstractString) = startswith(word, ('+', '-')) ? word[2:end]
 function number_value(word::String)
     for (prefix, base) in ("0x" => 16, "0o" => 8, "0b" => 2)
         startswith(word, prefix) || continue
-        return is_digit_run(word[3:end], isxdigit) ? integer_value((UInt64, UInt128, BigInt), word[3:end], base) : nothing
+        return is_digit_run(word[3:end], isxdigit) ? integer_value((UInt64, UInt128, BigInt), word[3:end], base) :
+            nothing
     end
     magnitude = unsigned_part(word)
     magnitude == "inf" && return word[1] == '-' ? -Inf : Inf
@@ -227,7 +234,8 @@ function time_value(p::Parser, word::String)
         any(in("+-"), word) && fail(p, "times with an offset are not supported")
         clock, fraction... = split(word, '.'; limit = 2)
         fields = @something fixed_fields(clock, ':', (2, 2, 2)) return nothing
-        all(map(<, fields, (24, 60, 60))) && all(part -> !isempty(part) && all(isdigit, part), fraction) || return nothing
+        all(map(<, fields, (24, 60, 60))) && all(part -> !isempty(part) && all(isdigit, part), fraction) ||
+            return nothing
         time = (fields..., isempty(fraction) ? 0 : Base.parse(Int, rpad(fraction[1], 3, '0')[1:3]))
     end
     return p.make_time(date, time)

@@ -22,7 +22,8 @@ function tryparse(::Type{UUID}, text::AbstractString)
     end
     return UUID(value)
 end
-parse(::Type{UUID}, text::AbstractString) = @something tryparse(UUID, text) throw_argument_error("Malformed UUID string: ", repr(text))
+parse(::Type{UUID}, text::AbstractString) =
+    @something tryparse(UUID, text) throw_argument_error("Malformed UUID string: ", repr(text))
 
 function string(uuid::UUID)
     hex = string(uuid.value; base = 16, pad = 32)
@@ -34,7 +35,8 @@ isless(a::UUID, b::UUID) = a.value < b.value
 hash(uuid::UUID, h::UInt) = hash(uuid.value, h + 0x2b1f4c6d8e0a3957)
 Broadcast.broadcastable(uuid::UUID) = Ref(uuid)
 
-const CRC32C_TABLE = UInt32[foldl((crc, _) -> (crc >> 1) ⊻ (isodd(crc) * 0x82f63b78), 1:8; init = UInt32(byte)) for byte in 0:255]
+const CRC32C_TABLE =
+    UInt32[foldl((crc, _) -> (crc >> 1) ⊻ (isodd(crc) * 0x82f63b78), 1:8; init = UInt32(byte)) for byte in 0:255]
 
 # Castagnoli's cyclic redundancy check of `bytes`, continued from `crc`.
 function _crc32c(bytes, crc::UInt32 = 0x00000000)

@@ -1,7 +1,7 @@
 # Integers as strings of bits: counting, shifting, rotating, byte order, and reading bits as another type.
 
-export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones, bswap, bitreverse, bitrotate,
-    reinterpret, hton, ntoh, htol, ltoh, ENDIAN_BOM
+export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones, bswap, bitreverse,
+    bitrotate, reinterpret, hton, ntoh, htol, ltoh, ENDIAN_BOM
 
 "`count_ones(x)` is the number of one bits in `x`."
 count_ones(x::BitInteger) = ctpop_int(x) % Int
@@ -86,11 +86,13 @@ function reinterpret_fields(::Type{Out}, x::In) where {Out,In}
     isbitstype(Out) || throw(ArgumentError("Target type for `reinterpret` must be isbits"))
     isbitstype(In) || throw(ArgumentError("Source type for `reinterpret` must be isbits"))
     from, to = data_offsets(In), data_offsets(Out)
-    length(from) == length(to) || throw_argument_error("Packed sizes of types ", Out, " and ", In, " do not match; got ",
+    length(from) == length(to) ||
+        throw_argument_error("Packed sizes of types ", Out, " and ", In, " do not match; got ",
                                                        length(to), " and ", length(from), ", respectively.")
     source, result = RefValue{In}(x), RefValue{Out}()
     GC.@preserve source result for i in 1:length(from)
-        unsafe_store!(Ptr{UInt8}(Core._address(result)) + to[i], unsafe_load(Ptr{UInt8}(Core._address(source)) + from[i]))
+        unsafe_store!(Ptr{UInt8}(Core._address(result)) + to[i],
+                      unsafe_load(Ptr{UInt8}(Core._address(source)) + from[i]))
     end
     return result[]
 end

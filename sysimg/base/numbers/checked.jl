@@ -9,8 +9,8 @@ using ..Base
 using ..Base: BitInteger, BitSigned, BitUnsigned, no_op_err, throw_overflow_error, afoldl
 using Core.Intrinsics
 
-export checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld, checked_mod,
-    checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow, mul_with_overflow
+export checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld,
+    checked_mod, checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow, mul_with_overflow
 
 "`add_with_overflow(x, y)` is the wrapped sum, and whether it overflowed."
 add_with_overflow(x::T, y::T) where {T<:BitSigned} = checked_sadd_int(x, y)

@@ -85,11 +85,13 @@ muladd(x::Real, z::Complex, y::Union{Real,Complex}) = muladd(z, x, y)
 muladd(z::Complex, x::Real, y::Real) = Complex(muladd(z.re, x, y), z.im * x)
 muladd(z::Complex, x::Real, w::Complex) = Complex(muladd(z.re, x, w.re), muladd(z.im, x, w.im))
 muladd(x::Real, y::Real, z::Complex) = Complex(muladd(x, y, z.re), z.im)
-muladd(z::Complex, w::Complex, x::Real) = Complex(muladd(z.re, w.re, -muladd(z.im, w.im, -x)), muladd(z.re, w.im, z.im * w.re))
+muladd(z::Complex, w::Complex, x::Real) =
+    Complex(muladd(z.re, w.re, -muladd(z.im, w.im, -x)), muladd(z.re, w.im, z.im * w.re))
 
 /(z::Complex, w::Complex) = divide_complex(promote(z, w)...)
 divide_complex(z::Complex{T}, w::Complex{T}) where {T<:Integer} = float(z) / float(w)
-divide_complex(z::Complex{T}, w::Complex{T}) where {T<:Union{Float16,Float32}} = Complex{T}(ComplexF64(z) / ComplexF64(w))
+divide_complex(z::Complex{T}, w::Complex{T}) where {T<:Union{Float16,Float32}} =
+    Complex{T}(ComplexF64(z) / ComplexF64(w))
 divide_complex(z::Complex{T}, w::Complex{T}) where {T<:Real} = smith_quotient(z, w)
 
 function divide_complex(z::ComplexF64, w::ComplexF64)

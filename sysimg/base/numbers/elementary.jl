@@ -1,7 +1,7 @@
 # Roots, exponentials, logarithms and hyperbolic functions of real numbers, through the C library.
 
-export sqrt, √, cbrt, ∛, fourthroot, ∜, exp, exp2, exp10, expm1, log, log2, log10, log1p, hypot, sinh, cosh, tanh, asinh,
-    acosh, atanh, sech, csch, coth, asech, acsch, acoth
+export sqrt, √, cbrt, ∛, fourthroot, ∜, exp, exp2, exp10, expm1, log, log2, log10, log1p, hypot, sinh, cosh, tanh,
+    asinh, acosh, atanh, sech, csch, coth, asech, acsch, acoth
 
 # Defines `libm_NAME` for each float type. Narrow types go through `Float64`, which rounds better than most of the
 # library's own single-precision versions, except where `has_single` says that those are as good.
@@ -91,7 +91,8 @@ function hypot_of_magnitudes(magnitudes...)
     largest = max(magnitudes...)
     (iszero(largest) || isnan(largest)) && return largest
     squares = +(map(abs2, magnitudes)...)
-    largest isa AbstractFloat && isfinite(squares) && squares > floatmin(squares) / eps(typeof(squares)) && return sqrt(squares)
+    largest isa AbstractFloat && isfinite(squares) && squares > floatmin(squares) / eps(typeof(squares)) &&
+        return sqrt(squares)
     return largest * sqrt(+(map(x -> abs2(x / largest), magnitudes)...))
 end
 

@@ -33,8 +33,8 @@ pow_fast(x::T, y::T) where {T<:FastFloat} = T(Base.libm_pow(Float64(x), Float64(
 pow_fast(x, n::Val) = Base.literal_pow(^, x, n)
 append!(REPLACEMENTS, (:> => :gt_fast, :>= => :ge_fast, :^ => :pow_fast))
 
-for f in (:sqrt, :min, :max, :abs, :abs2, :inv, :isnan, :isinf, :isfinite, :exp, :log, :log2, :log10, :log1p, :sin, :cos,
-          :tan, :asin, :acos, :acosh, :atanh)
+for f in (:sqrt, :min, :max, :abs, :abs2, :inv, :isnan, :isinf, :isfinite, :exp, :log, :log2, :log10, :log1p, :sin,
+          :cos, :tan, :asin, :acos, :acosh, :atanh)
     fast = Symbol(f, :_fast)
     push!(REPLACEMENTS, f => fast)
     @eval $fast(arguments...) = $f(arguments...)

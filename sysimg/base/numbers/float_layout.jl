@@ -63,7 +63,8 @@ function nextfloat(x::T, steps::Integer) where {T<:IEEEFloat}
     return position < 0 || (position == 0 && signbit(x)) ? -result : result
 end
 nextfloat(x::AbstractFloat) = nextfloat(x, 1)
-nextfloat(x::T) where {T<:IEEEFloat} = zero(T) < x < typemax(T) ? bitcast(T, bitcast(uinttype(T), x) + true) : nextfloat(x, 1)
+nextfloat(x::T) where {T<:IEEEFloat} =
+    zero(T) < x < typemax(T) ? bitcast(T, bitcast(uinttype(T), x) + true) : nextfloat(x, 1)
 
 "`prevfloat(x[, n])` is the float `n` steps below `x`."
 prevfloat(x::AbstractFloat, steps::Integer = 1) = -nextfloat(-x, steps)

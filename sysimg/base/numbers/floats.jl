@@ -140,6 +140,7 @@ rounded_down(::BitInteger32, ::Float64) = false
 end
 ==(x::IEEEFloat, n::BitInteger) = n == x
 <(n::BitInteger, x::IEEEFloat) = (@inline; f = Float64(n); (f < Float64(x)) | ((f == Float64(x)) & rounded_up(n, f)))
-<=(n::BitInteger, x::IEEEFloat) = (@inline; f = Float64(n); (f < Float64(x)) | ((f == Float64(x)) & !rounded_down(n, f)))
+<=(n::BitInteger, x::IEEEFloat) =
+    (@inline; f = Float64(n); (f < Float64(x)) | ((f == Float64(x)) & !rounded_down(n, f)))
 <(x::IEEEFloat, n::BitInteger) = (@inline; f = Float64(n); (Float64(x) < f) | ((f == Float64(x)) & rounded_down(n, f)))
 <=(x::IEEEFloat, n::BitInteger) = (@inline; f = Float64(n); (Float64(x) < f) | ((f == Float64(x)) & !rounded_up(n, f)))

@@ -3,7 +3,8 @@
 
 export signed, unsigned
 
-for (S, U, bits) in ((Int8, UInt8, 8), (Int16, UInt16, 16), (Int32, UInt32, 32), (Int64, UInt64, 64), (Int128, UInt128, 128))
+for (S, U, bits) in ((Int8, UInt8, 8), (Int16, UInt16, 16), (Int32, UInt32, 32), (Int64, UInt64, 64),
+                     (Int128, UInt128, 128))
     one_bit = bits === 8 ? 0x01 : zext_int(U, 0x01)
     least = bitcast(S, one_bit << (bits - 1))
     @eval begin

@@ -22,7 +22,8 @@ big(::Type{<:AbstractIrrational}) = BigFloat
 
 rationalize(::Type{T}, x::AbstractIrrational; tol::Real = 0) where {T<:Integer} = rationalize(T, big(x); tol)
 function Rational{T}(x::AbstractIrrational) where {T<:Integer}
-    hastypemax(T) || throw_argument_error("Cannot convert an AbstractIrrational to a Rational{", T, "}: use rationalize(", T, ", x) instead")
+    hastypemax(T) || throw_argument_error("Cannot convert an AbstractIrrational to a Rational{", T,
+                                          "}: use rationalize(", T, ", x) instead")
     return setprecision(() -> rationalize(T, BigFloat(x), 0), BigFloat, 512)
 end
 
@@ -82,7 +83,8 @@ end
 # The value of a constant as a `BigFloat` of the current precision.
 function precise_value end
 
-for (name, value, exceeds) in ((:π, 3.141592653589793, true), (:ℯ, 2.718281828459045, true), (:γ, 0.5772156649015329, false),
+for (name, value, exceeds) in ((:π, 3.141592653589793, true), (:ℯ, 2.718281828459045, true),
+                               (:γ, 0.5772156649015329, false),
                                (:φ, 1.618033988749895, false), (:catalan, 0.915965594177219, true))
     @eval Float64(::$(Irrational{name})) = $value
     @eval Float32(::$(Irrational{name})) = $(Float32(value))

@@ -137,7 +137,8 @@ end
     n < 0 && throw_domain_error(n, "`n` must not be negative.")
     T = n isa BitInteger32 ? Int : typeof(n)
     n > (Core.sizeof(T) == 8 ? 20 : T <: Signed ? 33 : 34) &&
-        throw_overflow_error(n, " is too large to look up in the table; consider using `factorial(big(", n, "))` instead")
+        throw_overflow_error(n, " is too large to look up in the table; consider using `factorial(big(", n,
+                             "))` instead")
     product = one(T)
     for factor in 2:Int(n)
         product *= factor % T

@@ -3,7 +3,8 @@
 export powermod, ispow2, nextpow, prevpow
 
 @noinline function throw_negative_power(@nospecialize(x), n::Integer)
-    x isa Integer || throw_domain_error(n, "Cannot raise an integer x to a negative power ", n, ".\nConvert input to float.")
+    x isa Integer ||
+        throw_domain_error(n, "Cannot raise an integer x to a negative power ", n, ".\nConvert input to float.")
     throw_domain_error(n, "Cannot raise an integer x to a negative power ", n, ".\nMake x or ", n,
                        " a float by adding a zero decimal (e.g., 2.0^", n, " or 2^", float(n), " instead of 2^", n,
                        ") or write 1/x^", -n, ", float(x)^", n, ", x^float(", n, ") or (x//1)^", n, ".")
@@ -58,7 +59,8 @@ literal_pow(::typeof(^), x::HWReal, n::Val) = (@inline; small_literal_pow(x, n))
     return x isa AbstractFloat ? (n === -1 ? inv(x) : x^n) : literal_pow(^, inv(x), Val(-n))
 end
 
-@assume_effects :foldable libm_pow(x::Float64, y::Float64) = ccall((:pow, "libm.so.6"), Float64, (Float64, Float64), x, y)
+@assume_effects :foldable libm_pow(x::Float64, y::Float64) =
+    ccall((:pow, "libm.so.6"), Float64, (Float64, Float64), x, y)
 
 @noinline throw_exp_domainerror(x) = throw_domain_error(x,
     "Exponentiation yielding a complex result requires a complex argument.\n",

@@ -12,7 +12,8 @@ struct Rational{T<:Integer} <: Real
         iszero(num) && iszero(den) && throw_argument_error("invalid rational: zero(", T, ")//zero(", T, ")")
         top, bottom = isconcretetype(T) ? divgcd(num, den) : divgcd(promote(num, den)...)
         typeof(top) === typeof(bottom) === T && return checked_den(T, top, bottom)
-        return signbit(bottom) ? unsafe_rational(T, exact_negative(top), exact_negative(bottom)) : unsafe_rational(T, top, bottom)
+        return signbit(bottom) ? unsafe_rational(T, exact_negative(top), exact_negative(bottom)) :
+            unsafe_rational(T, top, bottom)
     end
 end
 
@@ -93,7 +94,8 @@ denominator(z::Complex{<:Union{Integer,Rational}}) = lcm(denominator(z.re), deno
 
 function numerator(z::Complex{<:Union{Integer,Rational}})
     common = denominator(z)
-    return Complex(checked_mul(numerator(z.re), common ÷ denominator(z.re)), checked_mul(numerator(z.im), common ÷ denominator(z.im)))
+    return Complex(checked_mul(numerator(z.re), common ÷ denominator(z.re)),
+                   checked_mul(numerator(z.im), common ÷ denominator(z.im)))
 end
 
 promote_rule(::Type{Rational{T}}, ::Type{S}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}
@@ -167,7 +169,8 @@ fma(x::Rational, y::Rational, z::Rational) = x * y + z
 ==(x::Rational, n::Integer) = isone(x.den) & (x.num == n)
 ==(n::Integer, x::Rational) = x == n
 for op in (:<, :<=)
-    @eval $op(x::Rational, y::Rational) = x.den == y.den ? $op(x.num, y.num) : $op(widemul(x.num, y.den), widemul(y.num, x.den))
+    @eval $op(x::Rational, y::Rational) =
+        x.den == y.den ? $op(x.num, y.num) : $op(widemul(x.num, y.den), widemul(y.num, x.den))
     @eval $op(x::Rational, n::Integer) = $op(x.num, widemul(x.den, n))
     @eval $op(n::Integer, x::Rational) = $op(widemul(x.den, n), x.num)
 end

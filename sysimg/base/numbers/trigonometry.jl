@@ -1,7 +1,8 @@
 # Trigonometric functions of real numbers, in radians, half turns and degrees.
 
-export sin, cos, tan, sincos, sec, csc, cot, asin, acos, atan, asec, acsc, acot, sinpi, cospi, tanpi, sincospi, sinc, cosc,
-    sind, cosd, tand, sincosd, secd, cscd, cotd, asind, acosd, atand, asecd, acscd, acotd, deg2rad, rad2deg, mod2pi, rem2pi
+export sin, cos, tan, sincos, sec, csc, cot, asin, acos, atan, asec, acsc, acot, sinpi, cospi, tanpi, sincospi, sinc,
+    cosc, sind, cosd, tand, sincosd, secd, cscd, cotd, asind, acosd, atand, asecd, acscd, acotd, deg2rad, rad2deg,
+    mod2pi, rem2pi
 
 @noinline throw_finite_domainerror(f::Symbol, x) = throw_domain_error(x, f, "(x) is only defined for finite x.")
 @noinline throw_infinite_angle(f::Symbol, x) = throw_domain_error(x, "`", f, "(x)` is only defined for finite `x`.")
@@ -23,7 +24,8 @@ acos(x::IEEEFloat) = abs(x) > one(x) ? throw_domain_error(x, "acos(x) not define
 atan(x::IEEEFloat) = libm_atan(x)
 atan(y::Real, x::Real) = atan(promote(float(y), float(x))...)
 atan(y::T, x::T) where {T<:AbstractFloat} = no_op_err("atan", T)
-@assume_effects :foldable atan(y::T, x::T) where {T<:IEEEFloat} = T(ccall((:atan2, "libm.so.6"), Float64, (Float64, Float64), y, x))
+@assume_effects :foldable atan(y::T, x::T) where {T<:IEEEFloat} =
+    T(ccall((:atan2, "libm.so.6"), Float64, (Float64, Float64), y, x))
 
 "`sec(x)` is `1 / cos(x)`."
 sec(x::Number) = inv(cos(x))

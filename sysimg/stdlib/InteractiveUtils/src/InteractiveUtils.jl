@@ -13,7 +13,8 @@ function each_global(visit, root::Module)
         isdefined(root, name) || continue
         value = getglobal(root, name)
         visit(root, name, value)
-        value isa Module && value !== root && parentmodule(value) === root && nameof(value) === name && each_global(visit, value)
+        value isa Module && value !== root && parentmodule(value) === root && nameof(value) === name &&
+            each_global(visit, value)
     end
 end
 
@@ -41,16 +42,22 @@ end
 "`supertypes(T)` is a tuple of `T` and its ancestors, up to `Any`."
 supertypes(type::Type) = type === Any ? (Any,) : (type, supertypes(supertype(type))...)
 
-"`methodswith(T[, where]; supertypes = false)` lists the methods, of a function or a module, with an argument of type `T`."
+"""
+`methodswith(T[, where]; supertypes = false)` lists the methods, of a function or a module, with an argument of type
+`T`.
+"""
 function methodswith(type::Type, f::Base.Callable; supertypes::Bool = false)
-    takes(parameter) = parameter !== Any && (supertypes ? type <: parameter : parameter isa Union ? type <: parameter : parameter <: type)
-    parameters(method) = (Base.rewrap_unionall(Base.unwrapva(p), method.sig) for p in unwrap_unionall(method.sig).parameters[2:end])
+    takes(parameter) = parameter !== Any &&
+        (supertypes ? type <: parameter : parameter isa Union ? type <: parameter : parameter <: type)
+    parameters(method) =
+        (Base.rewrap_unionall(Base.unwrapva(p), method.sig) for p in unwrap_unionall(method.sig).parameters[2:end])
     return Method[method for method in methods(f) if any(takes, parameters(method))]
 end
 
 function methodswith(type::Type, mod::Module; supertypes::Bool = false)
     callables = (getglobal(mod, name) for name in names(mod; all = mod === Main) if isdefined(mod, name))
-    return unique(Method[method for f in callables if f isa Base.Callable for method in methodswith(type, f; supertypes)])
+    return unique(Method[method for f in callables if f isa Base.Callable for method in methodswith(type, f;
+                                                                                                    supertypes)])
 end
 methodswith(type::Type; supertypes::Bool = false) =
     unique(Method[method for mod in root_modules() for method in methodswith(type, mod; supertypes)])

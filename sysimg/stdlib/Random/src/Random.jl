@@ -6,8 +6,8 @@ module Random
 import Base: rand, randn, ==, copy, copy!, hash, show
 using Base: BitInteger, IEEEFloat, RandomState
 
-export AbstractRNG, MersenneTwister, RandomDevice, TaskLocalRNG, Xoshiro, bitrand, rand!, randcycle, randcycle!, randexp,
-    randexp!, randn!, randperm, randperm!, randstring, randsubseq, randsubseq!, shuffle, shuffle!
+export AbstractRNG, MersenneTwister, RandomDevice, TaskLocalRNG, Xoshiro, bitrand, rand!, randcycle, randcycle!,
+    randexp, randexp!, randn!, randperm, randperm!, randstring, randsubseq, randsubseq!, shuffle, shuffle!
 public seed!, default_rng, Sampler, SamplerType, SamplerTrivial, SamplerSimple, gentype
 
 "`AbstractRNG` is the supertype of random number generators."

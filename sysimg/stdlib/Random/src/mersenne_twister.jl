@@ -13,7 +13,8 @@ end
 MersenneTwister(seed = nothing) = seed!(MersenneTwister(nothing, zeros(UInt64, TWISTER_WORDS + 2), 0), seed)
 
 copy(rng::MersenneTwister) = MersenneTwister(rng.seed, copy(rng.words), rng.used)
-copy!(to::MersenneTwister, from::MersenneTwister) = (to.seed = from.seed; copy!(to.words, from.words); to.used = from.used; to)
+copy!(to::MersenneTwister, from::MersenneTwister) =
+    (to.seed = from.seed; copy!(to.words, from.words); to.used = from.used; to)
 ==(a::MersenneTwister, b::MersenneTwister) = a.used == b.used && a.words == b.words
 hash(rng::MersenneTwister, h::UInt) = hash(rng.words, hash(rng.used, h))
 show(io::IO, rng::MersenneTwister) = print(io, MersenneTwister, '(', repr(rng.seed), ')')
@@ -27,7 +28,8 @@ function seed!(rng::MersenneTwister, seed)
         rng.words[i] = i <= TWISTER_WORDS ? (word & FRACTION_MASK) | Base.exponent_one(Float64) : word
     end
     # This parity guarantees the full period.
-    parity = ((rng.words[end-1] ⊻ 0x90014964b32f4329) & 0x3d84e1ac0dc82880) ⊻ ((rng.words[end] ⊻ 0x3b8d12ac548a7c7a) & 0x01)
+    parity = ((rng.words[end-1] ⊻ 0x90014964b32f4329) & 0x3d84e1ac0dc82880) ⊻
+        ((rng.words[end] ⊻ 0x3b8d12ac548a7c7a) & 0x01)
     iseven(count_ones(parity)) && (rng.words[end] ⊻= 0x01)
     rng.seed, rng.used = seed, TWISTER_WORDS
     return rng
@@ -62,7 +64,8 @@ end
     low, high = words[end-1], words[end]
     @inbounds for i in 1:2:TWISTER_WORDS
         partner = mod1(i + 2 * 117, TWISTER_WORDS)
-        low, high = (words[i] << 19) ⊻ bitrotate(high, 32) ⊻ words[partner], (words[i+1] << 19) ⊻ bitrotate(low, 32) ⊻ words[partner+1]
+        low, high = (words[i] << 19) ⊻ bitrotate(high, 32) ⊻ words[partner],
+            (words[i+1] << 19) ⊻ bitrotate(low, 32) ⊻ words[partner+1]
         words[i] ⊻= (low >> 12) ⊻ (low & 0x000ffafffffffb3f)
         words[i+1] ⊻= (high >> 12) ⊻ (high & 0x000ffdfffc90fffd)
     end

@@ -16,7 +16,8 @@ function Ziggurat(density, inverse, edge::BigFloat, area::BigFloat, bits::Int)
     edges[1] = 0
     outer = [area / density(edge); edges[2:end]]
     inner = [edge; edges[1:end-1]]
-    return Ziggurat(trunc.(UInt64, ldexp.(inner ./ outer, bits)), Float64.(ldexp.(outer, -bits)), Float64.(density.(edges)))
+    return Ziggurat(trunc.(UInt64, ldexp.(inner ./ outer, bits)), Float64.(ldexp.(outer, -bits)),
+                    Float64.(density.(edges)))
 end
 
 const NORMAL_EDGE = 3.6541528853610088
@@ -47,7 +48,8 @@ end
     layer > 1 && return under_curve(rng, NORMAL_LAYERS, layer, exp(-0.5 * x * x)) ? x : randn(rng)
     while true
         excess = -log1p(-rand(rng)) * inv(NORMAL_EDGE)
-        -2 * log1p(-rand(rng)) > excess * excess && return isodd(magnitude >> 8) ? -NORMAL_EDGE - excess : NORMAL_EDGE + excess
+        -2 * log1p(-rand(rng)) > excess * excess && return isodd(magnitude >> 8) ? -NORMAL_EDGE - excess :
+            NORMAL_EDGE + excess
     end
 end
 
@@ -70,7 +72,8 @@ for (draw, draw!, from_bits) in ((:randn, :randn!, :normal_from), (:randexp, :ra
     @eval begin
         $draw(rng::AbstractRNG, ::Type{T}) where {T<:IEEEFloat} = T($draw(rng))
         $draw(rng::AbstractRNG, ::Type{T}, dims::Dims) where {T} = $draw!(rng, Array{T}(undef, dims))
-        $draw(rng::AbstractRNG, ::Type{T}, size::Integer, sizes::Integer...) where {T} = $draw(rng, T, map(Int, (size, sizes...)))
+        $draw(rng::AbstractRNG, ::Type{T}, size::Integer, sizes::Integer...) where {T} =
+            $draw(rng, T, map(Int, (size, sizes...)))
         $draw(rng::AbstractRNG, size::Union{Integer,Dims}, sizes::Integer...) = $draw(rng, Float64, size, sizes...)
         $draw(::Type{T}, sizes::Union{Integer,Dims}...) where {T} = $draw(default_rng(), T, sizes...)
         $draw(size::Union{Integer,Dims}, sizes::Integer...) = $draw(default_rng(), size, sizes...)

@@ -38,7 +38,8 @@ Sampler(::Type{<:AbstractRNG}, ::Type{T}, ::Repetition) where {T} = SamplerType{
 Sampler(::Type{<:AbstractRNG}, x, ::Repetition) = SamplerTrivial(x)
 
 # Reached when nothing defines how to draw with this sampler.
-Sampler(RNG::Type{<:AbstractRNG}, sampler::Sampler, repetition::Repetition) = throw(MethodError(Sampler, (RNG, sampler, repetition)))
+Sampler(RNG::Type{<:AbstractRNG}, sampler::Sampler, repetition::Repetition) =
+    throw(MethodError(Sampler, (RNG, sampler, repetition)))
 
 @inline rand(rng::AbstractRNG, source) = rand(rng, Sampler(rng, source, Val(1)))
 @inline rand(rng::AbstractRNG, ::Type{T}) where {T} = rand(rng, Sampler(rng, T, Val(1)))

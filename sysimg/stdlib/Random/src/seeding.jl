@@ -42,7 +42,8 @@ rotated(x::UInt32, a::Int, b::Int) = bitrotate(x, -a) ⊻ bitrotate(x, -b)
 
 function sha256_block(state::NTuple{8,UInt32}, w::Vector{UInt32})
     for t in 17:64
-        push!(w, w[t-16] + (rotated(w[t-15], 7, 18) ⊻ (w[t-15] >> 3)) + w[t-7] + (rotated(w[t-2], 17, 19) ⊻ (w[t-2] >> 10)))
+        push!(w, w[t-16] + (rotated(w[t-15], 7, 18) ⊻ (w[t-15] >> 3)) + w[t-7] +
+              (rotated(w[t-2], 17, 19) ⊻ (w[t-2] >> 10)))
     end
     a, b, c, d, e, f, g, h = state
     for t in 1:64

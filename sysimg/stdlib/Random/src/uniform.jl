@@ -8,10 +8,12 @@ function rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:IEEEFloat}
     return reinterpret(T, fraction | Base.exponent_one(T)) - one(T)
 end
 
-rand(rng::AbstractRNG, ::SamplerType{BigFloat}) = ldexp(BigFloat(random_big_bits(rng, precision(BigFloat))), -precision(BigFloat))
+rand(rng::AbstractRNG, ::SamplerType{BigFloat}) =
+    ldexp(BigFloat(random_big_bits(rng, precision(BigFloat))), -precision(BigFloat))
 rand(rng::AbstractRNG, ::SamplerType{Complex{T}}) where {T<:Real} = Complex{T}(rand(rng, T), rand(rng, T))
 rand(rng::AbstractRNG, ::SamplerType{Pair{A,B}}) where {A,B} = Pair{A,B}(rand(rng, A), rand(rng, B))
-rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:Tuple} = ntuple(i -> rand(rng, fieldtype(T, i)), Val(fieldcount(T)))::T
+rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:Tuple} =
+    ntuple(i -> rand(rng, fieldtype(T, i)), Val(fieldcount(T)))::T
 
 function rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:AbstractChar}
     code = rand(rng, 0x00000000:0x0010f7ff)
@@ -39,7 +41,8 @@ end
 Sampler(::Type{<:AbstractRNG}, r::AbstractUnitRange{BigInt}, ::Repetition) =
     isempty(r) ? throw_empty() : RangeSampler(first(r), last(r) - first(r))
 
-@inline rand(rng::AbstractRNG, sampler::RangeSampler{T,U}) where {T,U} = (sampler.first % U + up_to(rng, sampler.span)) % T
+@inline rand(rng::AbstractRNG, sampler::RangeSampler{T,U}) where {T,U} =
+    (sampler.first % U + up_to(rng, sampler.span)) % T
 
 # Lemire's nearly divisionless method.
 @inline function up_to(rng::AbstractRNG, span::U) where {U<:Union{UInt32,UInt64}}

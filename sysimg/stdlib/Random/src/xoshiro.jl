@@ -8,7 +8,8 @@ struct Xoshiro <: AbstractRNG
 end
 Xoshiro(seed = nothing) = seed!(Xoshiro(0, 0, 0, 0), seed)
 
-fork_word(s0::Integer, s1::Integer, s2::Integer, s3::Integer) = UInt64(s0) + 3 * UInt64(s1) + 5 * UInt64(s2) + 7 * UInt64(s3)
+fork_word(s0::Integer, s1::Integer, s2::Integer, s3::Integer) =
+    UInt64(s0) + 3 * UInt64(s1) + 5 * UInt64(s2) + 7 * UInt64(s3)
 
 "`TaskLocalRNG()` is the current task's generator. A new task's stream follows from its parent's."
 struct TaskLocalRNG <: AbstractRNG end
@@ -68,7 +69,8 @@ from_word(::Type{Float16}, word::UInt64) = Float16(Float32((word >> 53) % Int32)
 
 @inline rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Base.BitInteger64,Bool}} = from_word(T, next_word(rng))
 @inline rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:IEEEFloat} = from_word(T, next_word(rng))
-rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Int128,UInt128}} = ((UInt128(next_word(rng)) << 64) | next_word(rng)) % T
+rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Int128,UInt128}} =
+    ((UInt128(next_word(rng)) << 64) | next_word(rng)) % T
 @inline random_52_bits(rng::AnyXoshiro) = next_word(rng) >> 12
 
 # Arrays of 64-bit values are filled by eight generators side by side, which vectorizes.

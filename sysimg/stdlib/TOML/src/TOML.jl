@@ -54,16 +54,19 @@ const Scalar = Union{AbstractString,Bool,Integer,AbstractFloat,Dates.Date,Dates.
 
 function representable(p::Printer, value)
     value isa Union{Scalar,AbstractDict,AbstractVector} && return value
-    p.convert === nothing && error("type `", typeof(value), "` is not a valid TOML type, pass a conversion function to `TOML.print`")
+    p.convert === nothing &&
+        error("type `", typeof(value), "` is not a valid TOML type, pass a conversion function to `TOML.print`")
     converted = p.convert(value)
     converted isa Union{Scalar,AbstractDict,AbstractVector} ||
-        error("TOML syntax function for type `", typeof(value), "` did not return a valid TOML type but a `", typeof(converted), "`")
+        error("TOML syntax function for type `", typeof(value), "` did not return a valid TOML type but a `",
+              typeof(converted), "`")
     return converted
 end
 
 function quoted(text::AbstractString)
     isvalid(text) || error("TOML print: invalid character in ", repr(text))
-    escaped(c) = c in "\"\\" ? "\\$c" : c in "\b\t\n\f\r" ? escape_string(string(c)) : iscntrl(c) ? "\\u" * string(UInt32(c); base = 16, pad = 4) : string(c)
+    escaped(c) = c in "\"\\" ? "\\$c" : c in "\b\t\n\f\r" ? escape_string(string(c)) :
+        iscntrl(c) ? "\\u" * string(UInt32(c); base = 16, pad = 4) : string(c)
     return string('"', join(escaped(c) for c in text), '"')
 end
 
@@ -75,14 +78,17 @@ function entries(p::Printer, table::AbstractDict)
 end
 
 value_text(::Printer, text::AbstractString) = quoted(text)
-value_text(::Printer, n::Integer) = n isa Unsigned ? "0x" * string(n; base = 16, pad = ndigits(n; base = 16) + isodd(ndigits(n; base = 16))) : string(n)
+value_text(::Printer, n::Integer) =
+    n isa Unsigned ? "0x" * string(n; base = 16, pad = ndigits(n; base = 16) + isodd(ndigits(n; base = 16))) : string(n)
 value_text(::Printer, x::AbstractFloat) = isnan(x) ? "nan" : isinf(x) ? (x > 0 ? "+inf" : "-inf") : string(Float64(x))
 value_text(::Printer, date::Dates.Date) = Dates.format(date, "YYYY-mm-dd")
 value_text(::Printer, time::Dates.Time) = Dates.format(time, "HH:MM:SS.sss")
 value_text(::Printer, moment::Dates.DateTime) = Dates.format(moment, "YYYY-mm-dd\\THH:MM:SS.sss\\Z")
-value_text(p::Printer, items::AbstractVector) = string('[', join((value_text(p, representable(p, item)) for item in items), ", "), ']')
+value_text(p::Printer, items::AbstractVector) =
+    string('[', join((value_text(p, representable(p, item)) for item in items), ", "), ']')
 value_text(p::Printer, table::AbstractDict) =
-    string('{', join((string(key_text(key), " = ", value_text(p, value)) for (key, value) in entries(p, table)), ", "), '}')
+    string('{', join((string(key_text(key), " = ", value_text(p, value)) for (key, value) in entries(p, table)), ", "),
+           '}')
 
 is_table(p::Printer, value) = value isa AbstractDict && !(value in p.inline_tables)
 is_table_array(p::Printer, value) = value isa AbstractVector && !isempty(value) && all(item -> is_table(p, item), value)
@@ -104,7 +110,8 @@ function print_table(p::Printer, table::AbstractDict, path::Vector{String}, dept
         else
             is_first || println(p.io)
             for item in (is_table(p, value) ? (value,) : value)
-                println(p.io, " "^(4 * depth), item === value ? "[" : "[[", join(inner, '.'), item === value ? "]" : "]]")
+                println(p.io, " "^(4 * depth), item === value ? "[" : "[[", join(inner, '.'),
+                        item === value ? "]" : "]]")
                 print_table(p, item, inner, depth + 1, false)
             end
         end
