@@ -61,8 +61,11 @@ void wake_task(Watch* watch) {
     --pending_watches;
 }
 
+// Lets go of the file, so that the task can close it for good, but keeps the descriptor's number until `take_changes`.
 void stop_polling(Watch* watch) {
-    if (watch->duplicate >= 0 && watch->has_handle) uv_poll_stop(&watch->poll);
+    if (watch->duplicate < 0 || !watch->has_handle) return;
+    uv_poll_stop(&watch->poll);
+    dup3(uv_backend_fd(&events->loop), watch->duplicate, O_CLOEXEC);
 }
 
 void fire(void* data) {

@@ -18,6 +18,11 @@ end
 
 Base.copy(c::T) where {T<:Context} = T(copy(c.state), copy(c.block), c.filled, c.total, c.finished)
 
+function Base.show(io::IO, c::Context{name}) where {name}
+    family, size = split(String(name), '_')[1], 8 * digestlen(typeof(c))
+    print(io, family, name === :SHA1 ? "" : " $size-bit", " hash state")
+end
+
 include("compression.jl")
 
 const Bytes = Union{AbstractVector{UInt8},NTuple{N,UInt8} where {N}}

@@ -21,7 +21,12 @@ end
 isopen(server::Server) = server.handle.status !== :closed
 fd(server::Server) = RawFD(server.handle.descriptor)
 show(io::IO, server::Server) = print(io, typeof(server), '(', server.handle, ')')
-close(server::TCPServer) = release!(server.handle)
+
+# The shutdown frees the port at once, even while a task still waits in `accept`.
+function close(server::TCPServer)
+    ccall(:shutdown, Cint, (Cint, Cint), server.handle.descriptor, SHUT_RDWR)
+    return release!(server.handle)
+end
 
 function close(server::PipeServer)
     isopen(server) && !startswith(server.path, '\0') && rm(server.path; force = true)

@@ -56,7 +56,7 @@ function close(s::StreamSocket)
     return release!(s.handle)
 end
 
-const SHUT_WR = 1
+const SHUT_WR, SHUT_RDWR = 1, 2
 
 function closewrite(s::StreamSocket)
     iswritable(s.output) || return nothing
