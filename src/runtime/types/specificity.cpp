@@ -104,6 +104,7 @@ bool parameters_beat(Part a, Part b) {
     const Values xs = static_cast<DataType*>(a.type)->parameters->values();
     const Values ys = static_cast<DataType*>(b.type)->parameters->values();
     int lead = 0;  // a value, such as a rank, counts double
+    int value_lead = 0;
     for (size_t i = 0; i < xs.size(); ++i) {
         const Part p = a.with(xs[i]);
         const Part q = b.with(ys[i]);
@@ -112,12 +113,15 @@ bool parameters_beat(Part a, Part b) {
         if (!p_open && !q_open && !types_equal(p.type, q.type)) return false;
         if (beats(p, q, true) && (is<TypeVar>(p.type) || !p_open || q_open)) {
             lead += is_type_or_var(p.type) ? 1 : 2;
+            value_lead += is_type_or_var(p.type) ? 0 : 1;
         } else if (beats(q, p, true) && (is<TypeVar>(q.type) || !q_open || p_open)) {
             lead -= is_type_or_var(q.type) ? 1 : 2;
+            value_lead -= is_type_or_var(q.type) ? 0 : 1;
         } else if (p_open != q_open && is_same(p, q)) {
             lead += q_open ? 1 : -1;
         }
     }
+    if (lead > 0 && value_lead > 0) return true;  // even over a repeated variable
     const int pairing = static_cast<int>(has_equal_pair(xs)) - static_cast<int>(has_equal_pair(ys));
     return lead >= 0 && pairing >= 0 && lead + pairing > 0;
 }

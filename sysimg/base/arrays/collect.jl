@@ -78,7 +78,10 @@ function collect_to!(dest::Array{T}, g::Generator{<:Union{Array,UnitRange{Int},O
 end
 
 function push_widen(dest, x)
-    return push!(append!(empty(dest, promote_typejoin(eltype(dest), typeof(x))), dest), x)
+    wider = empty(dest, promote_typejoin(eltype(dest), typeof(x)))
+    wider isa AbstractVector ? append!(wider, dest) : foreach(Fix1(push!, wider), dest)
+    push!(wider, x)
+    return wider
 end
 
 function grow_to!(dest, itr, state)
@@ -106,7 +109,10 @@ end
 
 function grow_to!(dest, itr)
     next = iterate(itr)
-    return next === nothing ? dest : grow_to!(push!(empty(dest, typeof(next[1])), next[1]), itr, next[2])
+    next === nothing && return dest
+    narrow = empty(dest, typeof(next[1]))
+    push!(narrow, next[1])
+    return grow_to!(narrow, itr, next[2])
 end
 
 "`map(f, collections...)` applies `f` to each element, or to the corresponding elements of several collections."

@@ -53,6 +53,9 @@ take_axes(ranges::Tuple, ::Val{N}) where {N} =
 "`to_indices(A, I::Tuple)` converts the indices `I` of `A` to `Int`s and arrays of indices."
 @inline to_indices(A, I::Tuple) = to_indices(A, axes(A), I)
 @inline to_indices(A, I::Tuple{Any}) = to_indices(A, span(I[1]) == 1 ? (eachindex(IndexLinear(), A),) : axes(A), I)
+# Scalar indices have methods of their own, so that a package's method for mixtures with its index types leaves them be.
+@inline to_indices(A, I::Tuple{Vararg{Union{Integer,CartesianIndex}}}) = to_indices(A, axes(A), I)
+to_indices(A, I::Tuple{Integer}) = (to_index(A, I[1]),)
 to_indices(A, I::Tuple{Vararg{Int}}) = I
 to_indices(A, I::Tuple{Int}) = I
 to_indices(A, I::Tuple{CartesianIndex}) = I[1].I

@@ -63,7 +63,7 @@ end
 @inline unsafe_view(A::AbstractArray, I...) = SubArray(A, I)
 
 # A view of a view is a view of the parent, unless an index spans several dimensions.
-@inline function unsafe_view(V::SubArray, I...)
+@inline function unsafe_view(V::SubArray, I::Union{Real,AbstractArray}...)
     any(i -> i isa AbstractArray{<:CartesianIndex}, (V.indices..., I...)) && return SubArray(V, I)
     return SubArray(V.parent, reindex(V.indices, map(indexable, I)))
 end

@@ -57,6 +57,7 @@ const Mpz = Ptr{MpzStruct}
 unsafe_convert(::Type{Mpz}, x::BigInt) = (limb_pointer(x); Mpz(Core._address(x)))
 
 cconvert(::Type{Ref{BigInt}}, x::BigInt) = x.gmp_owned ? x : hand_to_gmp!(x)
+cconvert(::Union{Type{Ref{BigInt}},Type{Ptr{BigInt}}}, r::Base.RefValue{BigInt}) = cconvert(Ref{BigInt}, r[])
 unsafe_convert(::Union{Type{Ref{BigInt}},Type{Ptr{BigInt}}}, x::BigInt) = Ptr{BigInt}(Core._address(x))
 
 function hand_to_gmp!(x::BigInt)

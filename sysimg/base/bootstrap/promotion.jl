@@ -21,6 +21,7 @@ typejoin(@nospecialize(a), @nospecialize(b), @nospecialize(others...)) =
     a isa Union && return typejoin(typejoin(a.a, a.b), b)
     b isa Union && return typejoin(a, typejoin(b.a, b.b))
     a <: Tuple && b <: Tuple && return join_tuple_types(typejoin, a, b)
+    a <: Type && b <: Type && return Type  # the supertype of a kind has a free variable
     while b !== Any
         if a <: b.name.wrapper
             while a.name !== b.name

@@ -128,3 +128,6 @@ Core.eval(Core, :(baremodule Compiler
     return_type(signature::Type{<:Tuple}) = Core._return_type(signature)
     return_type(f, types::Type) = $_return_type(f, types)
 end))
+
+# Packages test the fields of this type to learn what can be set for one compilation. Here nothing can.
+struct CodegenParams end

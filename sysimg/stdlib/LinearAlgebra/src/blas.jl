@@ -9,12 +9,13 @@ export asum, axpy!, axpby!, blascopy!, dot, dotc, dotu, gemm, gemm!, gemv, gemv!
 public get_num_threads, set_num_threads
 
 const LIBRARY = "libopenblas.so.0"
-const libblastrampoline = LIBRARY  # the name by which packages call routines themselves
-const BlasInt = Cint
+# Packages that call routines themselves count on 64-bit integers, which is another build of the library.
+const libblastrampoline = "libopenblas64.so.0"
+const BlasInt = Int64
 const RTLD_LAZY = 0x1
 const RTLD_NOLOAD = 0x4
 
-# The symbol of a routine in the library. This build of OpenBLAS adds no suffix.
+# The symbol of a routine in `libblastrampoline`, which adds no suffix.
 macro blasfunc(name::Symbol)
     return QuoteNode(name)
 end
@@ -51,7 +52,7 @@ type_letter(T::Type) = T === Float32 ? :s : T === Float64 ? :d : T === ComplexF3
 
 # Calls the routine `name` for elements of type `T`. Everything goes by reference, then the length of each character.
 @generated function fortran(::Type{T}, ::Val{name}, arguments...) where {T,name}
-    types = Any[A <: Integer ? Ref{BlasInt} : A <: Char ? Ref{UInt8} : A <: Number ? Ref{A} :
+    types = Any[A <: Integer ? Ref{Cint} : A <: Char ? Ref{UInt8} : A <: Number ? Ref{A} :
                 A <: Ptr ? Ptr{Cvoid} : A <: Ref ? Ref{eltype(A)} : Ptr{eltype(A)} for A in arguments]
     values = Any[:(arguments[$i]) for i in eachindex(arguments)]
     characters = count(A -> A <: Char, arguments)

@@ -4,15 +4,18 @@
 module LAPACK
 
 using ..LinearAlgebra: BlasFloat, BlasReal, BlasComplex, LAPACKException, checksquare, check_finite, check_same_rows
-using ..BLAS: BlasInt, fortran, leading_dimension
+using ..BLAS: BlasInt, libblastrampoline, fortran, leading_dimension
 
 # Calls a routine whose last argument is its status, and returns that.
 function lapack(::Type{T}, name::Val, arguments::Vararg{Any,N}) where {T,N}
-    info = Ref{BlasInt}(0)
+    info = Ref{Cint}(0)
     fortran(T, name, arguments..., info)
-    info[] < 0 && throw(ArgumentError("invalid argument #$(-info[]) to LAPACK call"))
+    chkargsok(info[])
     return Int(info[])
 end
+
+chkargsok(info::Integer) = info < 0 ? throw(ArgumentError("invalid argument #$(-info) to LAPACK call")) : nothing
+chklapackerror(info::Integer) = info > 0 ? throw(LAPACKException(info)) : chkargsok(info)
 
 # `routine(work, length)` is first asked how much room it wants, and then run. It must converge.
 function with_workspace(routine::F, ::Type{T}) where {F,T}
@@ -30,7 +33,7 @@ job(wanted::Bool) = wanted ? 'V' : 'N'
 
 "`getrf!(A)` computes the LU factorization with row pivoting, and returns `(A, pivots, info)`."
 function getrf!(A::AbstractMatrix{T}) where {T<:BlasFloat}
-    pivots = Vector{BlasInt}(undef, minimum(size(A)))
+    pivots = Vector{Cint}(undef, minimum(size(A)))
     info = lapack(T, Val(:getrf), size(A)..., with_stride(A)..., pivots)
     return (A, Vector{Int}(pivots), info)
 end
@@ -39,7 +42,7 @@ end
 function getrs!(form::AbstractChar, A::AbstractMatrix{T}, pivots::AbstractVector, B::AbstractVecOrMat{T}) where {T<:BlasFloat}
     check_same_rows(A, B)
     check_same_rows(A, pivots)
-    lapack(T, Val(:getrs), form, checksquare(A), size(B, 2), with_stride(A)..., Vector{BlasInt}(pivots), with_stride(B)...)
+    lapack(T, Val(:getrs), form, checksquare(A), size(B, 2), with_stride(A)..., Vector{Cint}(pivots), with_stride(B)...)
     return B
 end
 
@@ -56,7 +59,7 @@ end
 
 "`geqp3!(A)` is `geqrf!` with column pivoting, and also returns the order of the columns."
 function geqp3!(A::AbstractMatrix{T}) where {T<:BlasFloat}
-    τ, order, extra = Vector{T}(undef, minimum(size(A))), zeros(BlasInt, size(A, 2)), real_workspace(T, 2 * size(A, 2))
+    τ, order, extra = Vector{T}(undef, minimum(size(A))), zeros(Cint, size(A, 2)), real_workspace(T, 2 * size(A, 2))
     with_workspace((work, n) -> lapack(T, Val(:geqp3), size(A)..., with_stride(A)..., order, τ, work, n, extra...), T)
     return (A, τ, Vector{Int}(order))
 end
@@ -79,7 +82,7 @@ function gesdd!(wanted::AbstractChar, A::AbstractMatrix{T}) where {T<:BlasFloat}
     k = min(m, n)
     U = zeros(T, m, wanted == 'A' ? m : wanted == 'S' ? k : 0)
     Vt = zeros(T, wanted == 'A' ? n : wanted == 'S' ? k : 0, n)
-    S, integers = Vector{real(T)}(undef, k), Vector{BlasInt}(undef, 8k)
+    S, integers = Vector{real(T)}(undef, k), Vector{Cint}(undef, 8k)
     extra = real_workspace(T, wanted == 'N' ? 7k : k * max(5k + 7, 2 * max(m, n) + 2k + 1))
     with_workspace(T) do work, count
         lapack(T, Val(:gesdd), wanted, m, n, with_stride(A)..., S, with_stride(U)..., with_stride(Vt)..., work, count,
@@ -95,8 +98,8 @@ end
 function syevr!(wanted::AbstractChar, range::AbstractChar, uplo::AbstractChar, A::AbstractMatrix{T}, low::Real, high::Real,
                 from::Integer, to::Integer, tolerance::Real) where {T<:BlasFloat}
     n, R = checksquare(A), real(T)
-    values, vectors, found = Vector{R}(undef, n), Matrix{T}(undef, n, wanted == 'V' ? n : 0), Ref{BlasInt}(0)
-    support, integers = Vector{BlasInt}(undef, 2n + 2), Vector{BlasInt}(undef, 10n + 1)
+    values, vectors, found = Vector{R}(undef, n), Matrix{T}(undef, n, wanted == 'V' ? n : 0), Ref{Cint}(0)
+    support, integers = Vector{Cint}(undef, 2n + 2), Vector{Cint}(undef, 10n + 1)
     extra = T <: Real ? () : (Vector{R}(undef, 24n + 1), 24n + 1)
     with_workspace(T) do work, count
         lapack(T, T <: Real ? Val(:syevr) : Val(:heevr), wanted, range, uplo, n, with_stride(A)..., R(low), R(high), from,
@@ -148,7 +151,7 @@ function gees!(wanted::AbstractChar, A::AbstractMatrix{T}) where {T<:BlasFloat}
     n = checksquare(check_finite(A))
     values, Z, extra = eigenvalue_outputs(T, n), zeros(T, n, n), real_workspace(T, n)
     with_workspace(T) do work, count
-        lapack(T, Val(:gees), wanted, 'N', C_NULL, n, with_stride(A)..., Ref{BlasInt}(0), values..., with_stride(Z)...,
+        lapack(T, Val(:gees), wanted, 'N', C_NULL, n, with_stride(A)..., Ref{Cint}(0), values..., with_stride(Z)...,
                work, count, extra..., C_NULL)
     end
     return (A, Z, joined(values))
@@ -160,7 +163,7 @@ function gges!(left::AbstractChar, right::AbstractChar, A::AbstractMatrix{T}, B:
     n, _ = checksquare(A, B)
     α, β, Q, Z, extra = eigenvalue_outputs(T, n), zeros(T, n), zeros(T, n, n), zeros(T, n, n), real_workspace(T, 8n)
     with_workspace(T) do work, count
-        lapack(T, Val(:gges), left, right, 'N', C_NULL, n, with_stride(A)..., with_stride(B)..., Ref{BlasInt}(0), α..., β,
+        lapack(T, Val(:gges), left, right, 'N', C_NULL, n, with_stride(A)..., with_stride(B)..., Ref{Cint}(0), α..., β,
                with_stride(Q)..., with_stride(Z)..., work, count, extra..., C_NULL)
     end
     return (A, B, complex(joined(α)), β, Q, Z)
@@ -171,10 +174,10 @@ function trsen!(selected::AbstractVector{<:Integer}, S::AbstractMatrix{T}, Z::Ab
     check_same_rows(S, selected)
     check_same_rows(S, Z)
     n, _ = checksquare(S, Z)
-    values, extra = eigenvalue_outputs(T, n), T <: Real ? (BlasInt[0], 1) : ()
+    values, extra = eigenvalue_outputs(T, n), T <: Real ? (Cint[0], 1) : ()
     with_workspace(T) do work, count
-        lapack(T, Val(:trsen), 'N', 'V', Vector{BlasInt}(selected), n, with_stride(S)..., with_stride(Z)..., values...,
-               Ref{BlasInt}(0), zeros(real(T), 1), zeros(real(T), 1), work, count, extra...)
+        lapack(T, Val(:trsen), 'N', 'V', Vector{Cint}(selected), n, with_stride(S)..., with_stride(Z)..., values...,
+               Ref{Cint}(0), zeros(real(T), 1), zeros(real(T), 1), work, count, extra...)
     end
     return (S, Z, joined(values))
 end
@@ -185,10 +188,10 @@ function ggsvd3!(u_job::AbstractChar, v_job::AbstractChar, q_job::AbstractChar, 
     (m, n), p = size(check_finite(A)), size(check_finite(B), 1)
     size(B, 2) == n || throw(DimensionMismatch("B has second dimension $(size(B, 2)) but needs $n"))
     U, V, Q, α, β = zeros(T, m, m), zeros(T, p, p), zeros(T, n, n), zeros(real(T), n), zeros(real(T), n)
-    k, l, extra = Ref{BlasInt}(0), Ref{BlasInt}(0), real_workspace(T, 2n)
+    k, l, extra = Ref{Cint}(0), Ref{Cint}(0), real_workspace(T, 2n)
     with_workspace(T) do work, count
         lapack(T, Val(:ggsvd3), u_job, v_job, q_job, m, n, p, k, l, with_stride(A)..., with_stride(B)..., α, β,
-               with_stride(U)..., with_stride(V)..., with_stride(Q)..., work, count, extra..., zeros(BlasInt, n))
+               with_stride(U)..., with_stride(V)..., with_stride(Q)..., work, count, extra..., zeros(Cint, n))
     end
     rank = Int(k[] + l[])
     R = [i > j ? zero(T) : i <= m ? A[i, n-rank+j] : B[i-k[], n-rank+j] for i in 1:rank, j in 1:rank]

@@ -41,13 +41,24 @@ function close_set(opened::OpenSet)
     return finish(opened.set)
 end
 
+# In a set at top level, each statement sees what the earlier ones defined with `eval` or `include`.
+function seeing_definitions(body)
+    Meta.isexpr(body, :block) || return body
+    statements = Any[]
+    for statement in body.args
+        statement isa LineNumberNode || push!(statements, Expr(Symbol("latestworld-if-toplevel")))
+        push!(statements, statement)
+    end
+    return Expr(:block, statements...)
+end
+
 # Runs `body` in a new set, and gives what `finish` returns to `keep`, even if the body leaves by `break` or `return`.
 function set_expression(keep, opening::Expr, body, source::LineNumberNode)
     return quote
         local opened = $opening
         try
             let
-                $(esc(body))
+                $(esc(seeing_definitions(body)))
             end
         catch e
             record_exception(opened, e, $(QuoteNode(source)))
