@@ -20,6 +20,7 @@ struct Profile {
     std::atomic<int32_t> calls_left;  // first, where generated code expects it
     std::atomic<uint32_t> loop_reports = 0;
     std::atomic<uint32_t> missed_continuations = 0;
+    std::atomic<double> hot_since = 0;
     std::atomic<double> last_wanted = 0;  // when a fresh call last reported
     std::atomic<Stage> stage = Stage::Uncompiled;
     std::atomic<Continuation*> continuations = nullptr;

@@ -16,6 +16,8 @@ using codegen::Linkage;
 constexpr uint32_t kLoopReportsBeforeOptimizing = 128;  // of all frames of a function together
 constexpr int64_t kBackEdgesBeforeContinuing = 256 * codegen::kBackEdgesPerReport;  // of one frame
 constexpr int32_t kCallsPerReport = 1024;                                           // once a function is hot
+constexpr double kMillisecondsHot = 4;
+constexpr double kMillisecondsHotBeforeLoading = 12;
 constexpr uint32_t kMissesBeforeAnotherContinuation = 64;
 constexpr size_t kMostFunctionsInModule = 16;
 constexpr size_t kMostInstructionsToOptimize = 60000;
@@ -66,6 +68,16 @@ bool can_compile_here() {
     const TaskState* task = current_task();
     const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     return here > task->stack.overflow_limit + 4 * kStackForCompiling && task->locks_held == 0;
+}
+
+// A function that is hot only for a moment is not worth LLVM's time, let alone loading it.
+bool stays_hot(Profile& profile) {
+    static std::atomic<bool> has_optimized = false;
+    const double time = now();
+    if (profile.hot_since == 0) profile.hot_since = time;
+    if (time - profile.hot_since < (has_optimized ? kMillisecondsHot : kMillisecondsHotBeforeLoading)) return false;
+    has_optimized = true;
+    return true;
 }
 
 void optimize_function(Profile& profile) {
@@ -146,7 +158,7 @@ JULIET_NATIVE(void*, juliet_compile_callee, (CodeInstance * code)) {
 JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
     profile->calls_left = kCallsPerReport;
     profile->last_wanted = now();
-    if (can_compile_here()) optimize_function(*profile);
+    if (can_compile_here() && stays_hot(*profile)) optimize_function(*profile);
 }
 
 // Gives the code in which the calling frame should go on, or null. `back_edges` are those of that frame.
@@ -158,7 +170,7 @@ JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64
         if (each->header == header) return each->entry.load(std::memory_order_acquire);
     }
     if (!can_compile_here()) return nullptr;
-    const uint32_t reports = ++profile->loop_reports;
+    if (++profile->loop_reports < kLoopReportsBeforeOptimizing || !stays_hot(*profile)) return nullptr;
     if (is_long_running) {
         // A frame that keeps reporting from elsewhere has left the loop that the last continuation was made for.
         if (newest == nullptr ||
@@ -168,7 +180,7 @@ JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64
         }
     }
     // A function that has run only once may never be called again.
-    if (reports >= kLoopReportsBeforeOptimizing && profile->calls_left < kCallsBeforeOptimizing - 1) {
+    if (profile->calls_left < kCallsBeforeOptimizing - 1) {
         optimize_function(*profile);
     }
     return nullptr;

@@ -31,7 +31,7 @@ constexpr const char* kRemoveRedundancy = "gvn,memcpyopt,sccp,constraint-elimina
 
 constexpr const char* kVectorizeLoops =
     "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars,loop-deletion),loop-vectorize,loop-load-"
-    "elim," JULIET_COMBINE ",simplifycfg,loop-unroll<O2>,loop-mssa(licm<allowspeculation>)";
+    "elim," JULIET_COMBINE ",simplifycfg,loop-unroll<O2;no-runtime;no-partial>,loop-mssa(licm<allowspeculation>)";
 
 constexpr const char* kFinish =
     "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts>,"

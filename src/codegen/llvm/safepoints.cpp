@@ -4,6 +4,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -84,8 +85,16 @@ void use_before(Instruction* place, Value* value) {
     llvm::IRBuilder<>(place).CreateIntrinsic(llvm::Intrinsic::fake_use, {}, {value});
 }
 
-// Whether a safepoint may come between the first step of the address arithmetic and `access`.
-bool may_span_safepoint(Instruction& access) {
+// `first` dominates `last`. Only a stretch within one block is known to have none.
+bool may_have_safepoint_between(const Instruction* first, const Instruction* last) {
+    for (const Instruction* each = last; each != first; each = each->getPrevNode()) {
+        if (each->getPrevNode() == nullptr || is_safepoint(*each)) return true;
+    }
+    return false;
+}
+
+// Whether a step on the way to the address of `access`, which may lie outside the object, may outlast a safepoint.
+bool may_stray_across_safepoint(Instruction& access) {
     Instruction* first = nullptr;
     unsigned steps = 0;
     Value* address = llvm::getLoadStorePointerOperand(&access);
@@ -93,11 +102,14 @@ bool may_span_safepoint(Instruction& access) {
         first = step;
         ++steps;
     }
-    if (steps < 2) return false;  // the address itself lies inside the object
-    for (Instruction* each = &access; each != first; each = each->getPrevNode()) {
-        if (each->getPrevNode() == nullptr || is_safepoint(*each)) return true;
-    }
-    return false;
+    return steps > 1 && may_have_safepoint_between(first, &access);
+}
+
+// The object that `base` was loaded from, or null. Memory outside the heap may be freed when that object dies.
+Value* holder_of(Value* base) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(base);
+    Value* holder = load != nullptr ? llvm::getUnderlyingObject(load->getPointerOperand()) : nullptr;
+    return holder != nullptr && !llvm::isa<llvm::Constant, llvm::AllocaInst>(holder) ? holder : nullptr;
 }
 
 // Null if the access is at a fixed offset, or not to the heap.
@@ -171,17 +183,22 @@ void keep_owners_alive(const LoopFacts& facts) {
     for (Instruction* access : accesses) {
         Value* base = indexed_base(facts, *access);
         if (base == nullptr) continue;
+        Value* holder = holder_of(base);
         const Loop* outermost = nullptr;
         const Loop* loop = facts.loops.getLoopFor(access->getParent());
         for (; loop != nullptr && loop->isLoopInvariant(base); loop = loop->getParentLoop()) outermost = loop;
         if (outermost == nullptr) {
-            if (may_span_safepoint(*access)) use_before(access->getNextNode(), base);
+            if (may_stray_across_safepoint(*access)) use_before(access->getNextNode(), base);
+            if (holder != nullptr && may_have_safepoint_between(llvm::cast<Instruction>(base), access))
+                use_before(access->getNextNode(), holder);
         } else if (kept.insert({outermost, base}).second) {
             Instruction* place = safepoints.lookup(outermost);
             if (place == nullptr) {
                 place = facts.dominators.getNode(outermost->getHeader())->getIDom()->getBlock()->getTerminator();
             }
-            if (facts.dominators.dominates(base, place)) use_before(place, base);
+            if (!facts.dominators.dominates(base, place)) continue;
+            use_before(place, base);
+            if (holder != nullptr) use_before(place, holder);
         }
     }
 }

@@ -25,7 +25,8 @@ bool remove_needless_polls(const LoopFacts& facts);
 void add_polls(const LoopFacts& facts);
 
 // The collector sees a pointer into an object, but not one that address arithmetic has moved out of it for a while.
-// So the pointer that an indexed access starts from stays live across the safepoints before the access.
+// So the pointer that an indexed access starts from stays live across the safepoints before the access, and so does
+// the object that this pointer was loaded from.
 void keep_owners_alive(const LoopFacts& facts);
 
 void inline_helpers(llvm::Module& module);

@@ -183,6 +183,8 @@ Result element_access(Emitter& emitter, const BuiltinCall& call, const Reference
     }
     check_bounds(emitter, call, arguments.back(), [&] { return reference.is_inside(reference.index()); });
     const Cell cell = reference.cell();
+    // Elements outside the heap may be freed with their memory. An optimizing backend sees to that after its passes.
+    if (!emitter.unit.policy().is_optimizing) emitter.b.keep_alive(reference.memory());
     if (call.id == BuiltinId::MemoryRefGet) return emitter.load(cell, true);
     check(emitter, emitter.isa(arguments[1], cell.type), call);
     emitter.store(cell, arguments[1]);
