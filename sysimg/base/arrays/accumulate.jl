@@ -42,6 +42,14 @@ function accumulate!(op::Op, dest, A; dims::Union{Integer,Nothing} = nothing, in
 end
 
 function accumulate_along!(op::Op, dest, A, d::Int, init) where {Op}
+    if ndims(A) == 1 && d == 1 && !isempty(A)
+        dest[begin] = fold_step(op, init, first(A))
+        total = dest[begin]
+        for i in firstindex(A)+1:lastindex(A)
+            dest[i] = total = as_type(eltype(dest), op(total, A[i]))
+        end
+        return dest
+    end
     back = CartesianIndex(ntuple(k -> Int(k == d), Val(ndims(A))))
     start = first(axes(A, d))
     for index in CartesianIndices(axes(A))

@@ -87,7 +87,7 @@ copy(region::CartesianIndices) = region
 
 @inline function getindex(region::CartesianIndices{N}, I::Vararg{Int,N}) where {N}
     @boundscheck checkbounds(region, I...)
-    return CartesianIndex{N}(map(unsafe_getindex, region.indices, I))
+    return CartesianIndex{N}(map((r, i) -> @inbounds(r[i]), region.indices, I))
 end
 
 @inline function getindex(region::CartesianIndices{N},
@@ -104,7 +104,7 @@ getindex(::CartesianIndices{0}) = CartesianIndex()
 in(::CartesianIndex, ::CartesianIndices) = false
 
 function ==(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N}
-    return axes(a) == axes(b) && (isempty(a) || a.indices == b.indices)
+    return size(a) == size(b) && (isempty(a) || a.indices == b.indices)
 end
 
 intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =

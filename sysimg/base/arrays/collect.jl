@@ -4,8 +4,13 @@
 export collect, map, map!, filter
 
 # An array of the kind of `template`, or an `Array` if that is `nothing`.
-allocate(::Nothing, ::Type{T}, shape::Tuple) where {T} = similar(Array{T}, shape)
-allocate(template, ::Type{T}, shape::Tuple) where {T} = similar(template, T, shape)
+allocate(template, ::Type{T}, shape::Tuple) where {T} =
+    template === nothing ? similar(Array{T}, shape) : similar(template, T, shape)
+
+# The assertions here tell inference the kind of the array even when the element type is not known in advance.
+function allocate(::Union{Nothing,Array}, ::Type{T}, shape::NTuple{N,Union{Int,OneTo{Int}}}) where {T,N}
+    return Array{T,N}(undef, to_shape(shape))::Array{<:Any,N}
+end
 
 function initial_shape(itr)
     trait = IteratorSize(itr)
@@ -40,14 +45,17 @@ function collect_similar(template, itr)
     next = iterate(itr)
     next === nothing && return allocate(template, inferred_eltype(itr), shape)
     dest = allocate(template, typeof(next[1]), shape)
-    IteratorSize(itr) isa SizeUnknown && return grow_to!(push!(dest, next[1]), itr, next[2])
+    if IteratorSize(itr) isa SizeUnknown
+        push!(dest, next[1])
+        return grow_to!(dest, itr, next[2])
+    end
     dest[begin] = next[1]
     return collect_to!(dest, itr, firstindex(dest) + 1, next[2])
 end
 
 # A copy of `dest`, up to index `i`, that has `x` there and an element type wide enough for it.
 function setindex_widen_up_to(dest::AbstractArray{T}, x, i::Int) where {T}
-    wider = similar(dest, promote_typejoin(T, typeof(x)))
+    wider = allocate(dest, promote_typejoin(T, typeof(x)), axes(dest))
     copyto!(wider, firstindex(wider), dest, firstindex(dest), i - firstindex(dest))
     wider[i] = x
     return wider
@@ -78,7 +86,8 @@ function collect_to!(dest::Array{T}, g::Generator{<:Union{Array,UnitRange{Int},O
 end
 
 function push_widen(dest, x)
-    wider = empty(dest, promote_typejoin(eltype(dest), typeof(x)))
+    T = promote_typejoin(eltype(dest), typeof(x))
+    wider = dest isa Vector ? allocate(dest, T, (0,)) : empty(dest, T)
     wider isa AbstractVector ? append!(wider, dest) : foreach(Fix1(push!, wider), dest)
     push!(wider, x)
     return wider
@@ -94,7 +103,7 @@ function grow_to!(dest, itr, state)
     return dest
 end
 
-function grow_to!(dest, g::Generator{<:Filter}, state)
+function grow_to!(dest::AbstractVector, g::Generator{<:Filter}, state)
     next = iterate(g.iter.itr, state)
     while next !== nothing
         if g.iter.flt(next[1])

@@ -68,11 +68,8 @@ findall(collection) = findall(identity, collection)
 findall(mask::AbstractArray{Bool}) = collect(LogicalIndex(mask))
 
 function findall(f::F, A::AbstractArray) where {F<:Function}
-    found = eltype(keys(A))[]
-    for i in keys(A)
-        f(A[i]) && push!(found, i)
-    end
-    return found
+    has_offset_axes(A) && return eltype(keys(A))[i for i in keys(A) if f(A[i])]
+    return findall(broadcast!(BoolValued(f), falses(size(A)), A))
 end
 
 "`indexin(items, A)` gives for each item the first index at which `A` holds it, or `nothing`."

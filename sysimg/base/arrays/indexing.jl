@@ -73,6 +73,14 @@ _setindex!(::IndexStyle, A::AbstractArray, value, I...) =
     error("setindex! for $(typeof(A)) with types $(typeof(I)) is not supported")
 
 function scatter!(A::AbstractArray, values::AbstractArray, I::Tuple)
+    if IndexStyle(values) isa IndexLinear
+        k = firstindex(values)
+        for others in product(tail(I)...), i in I[1]
+            @inbounds A[i, others...] = values[k]
+            k += 1
+        end
+        return A
+    end
     next = iterate(values)
     for others in product(tail(I)...), i in I[1]
         value, state = next::Tuple
@@ -130,5 +138,6 @@ end
 
 # A tuple with one `true` for each dimension of the result of indexing.
 index_dimsum() = ()
-@inline index_dimsum(i, others...) = (ntuple(Returns(true), Val(i isa Colon ? 1 : i isa AbstractArray ? ndims(i) : 0))...,
+@inline index_dimsum(i, others...) =
+    (ntuple(Returns(true), Val(i isa Colon ? 1 : i isa AbstractArray ? ndims(i) : 0))...,
                                       index_dimsum(others...)...)

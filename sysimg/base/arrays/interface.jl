@@ -38,7 +38,6 @@ axes(A::AbstractArray{<:Any,N}, d) where {N} = d::Integer <= N ? axes(A)[d] : On
 first_axis(::Tuple{}) = OneTo(1)
 first_axis(ranges::Tuple) = ranges[1]
 axes1(A) = first_axis(axes(A))
-unsafe_indices(A) = axes(A)
 
 length(A::AbstractArray) = prod(size(A))
 isempty(A::AbstractArray) = length(A) == 0

@@ -74,6 +74,9 @@ end
 
 reducedim!(op, R::AbstractArray, A::AbstractArray) = mapreducedim!(identity, op, R, A)
 
+# Copies to `R` the first slice of `A` along the dimensions in which `R` has length one.
+copyfirst!(R::AbstractArray, A::AbstractArray) = reduce_anew!(identity, (kept, _) -> kept, R, A, true)
+
 # For operators that have no neutral element.
 function reduce_anew!(f::F, op::Op, R::AbstractArray, A::AbstractArray, init::Bool) where {F,Op}
     check_reducedims(R, A)

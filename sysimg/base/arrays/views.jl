@@ -34,13 +34,19 @@ linear_stride(ranges::Tuple, ::Tuple{}) = 1
 
 @inline function SubArray(parent::AbstractArray{T}, indices::Tuple) where {T}
     I = map(indexable, indices)
-    shape = index_shape(I...)
-    P, N = typeof(parent), length(shape)
+    P, N = typeof(parent), length(index_dimsum(I...))
     (IndexStyle(parent) isa IndexLinear && is_evenly_spaced(I)) ||
         return SubArray{T,N,P,typeof(I),false}(parent, I, 0, 0)
     stride = N == 0 ? 1 : linear_stride(axes(parent), I)
-    offset = _to_linear_index(parent, map(i -> Int(first(i)), I)...) - stride * (N == 1 ? Int(first(shape[1])) : 1)
-    return SubArray{T,N,P,typeof(I),true}(parent, I, offset, stride)
+    return SubArray{T,N,P,typeof(I),true}(parent, I, compute_offset1(parent, stride, I), stride)
+end
+
+# The linear index in the parent of the first element that `I` selects.
+@inline compute_linindex(parent::AbstractArray, I::Tuple) = _to_linear_index(parent, map(i -> Int(first(i)), I)...)
+
+@inline function compute_offset1(parent::AbstractArray, stride::Integer, I::Tuple)
+    shape = index_shape(I...)
+    return compute_linindex(parent, I) - stride * (length(shape) == 1 ? Int(first(shape[1])) : 1)
 end
 
 "`view(A, indices...)` is like `A[indices...]`, but shares its elements with `A` instead of copying them."
@@ -92,30 +98,36 @@ end
 
 @inline parent_position(V::FastSubArray, i::Int) = V.offset1 + (V isa FastContiguousSubArray ? i : V.stride1 * i)
 
+# A vector may have shrunk, and a list of indices may have changed, since the view was made.
+@inline function check_parent(V::SubArray, I...)
+    is_settled = V.parent isa Array && ndims(V.parent) != 1 && V.indices isa Tuple{Vararg{Union{Int,AbstractRange}}}
+    return is_settled ? nothing : checkbounds(V.parent, I...)
+end
+
 @inline function getindex(V::FastSubArray, i::Int)
-    @boundscheck checkbounds(V, i)
+    @boundscheck (checkbounds(V, i); check_parent(V, parent_position(V, i)))
     return @inbounds V.parent[parent_position(V, i)]
 end
 
 @inline function getindex(V::SubArray{<:Any,N,<:Any,<:Any,false}, I::Vararg{Int,N}) where {N}
-    @boundscheck checkbounds(V, I...)
+    @boundscheck (checkbounds(V, I...); check_parent(V, reindex(V.indices, I)...))
     return @inbounds V.parent[reindex(V.indices, I)...]
 end
 
 @inline function setindex!(V::FastSubArray, value, i::Int)
-    @boundscheck checkbounds(V, i)
+    @boundscheck (checkbounds(V, i); check_parent(V, parent_position(V, i)))
     @inbounds V.parent[parent_position(V, i)] = value
     return V
 end
 
 @inline function setindex!(V::SubArray{<:Any,N,<:Any,<:Any,false}, value, I::Vararg{Int,N}) where {N}
-    @boundscheck checkbounds(V, I...)
+    @boundscheck (checkbounds(V, I...); check_parent(V, reindex(V.indices, I)...))
     @inbounds V.parent[reindex(V.indices, I)...] = value
     return V
 end
 
 @inline function iterate(V::FastSubArray, i::Int = firstindex(V))
-    return checkbounds(Bool, V, i) ? (@inbounds(V[i]), i + 1) : nothing
+    return checkbounds(Bool, V, i) ? (V[i], i + 1) : nothing
 end
 
 "`selectdim(A, d, i)` is the view of `A` with the index `i` in dimension `d` and all of the others."

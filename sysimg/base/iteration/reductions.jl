@@ -48,8 +48,11 @@ extrema(f::F, itr; kw...) where {F} = mapreduce(ExtremaMap(f), _extrema_rf, itr;
 extrema(itr; kw...) = extrema(identity, itr; kw...)
 
 # Each keeps the better of two `(value, where)` pairs, and the earlier when they tie.
-keep_larger(best, other) = isless(best[1], other[1]) ? other : best
-keep_smaller(best, other) = isgreater(best[1], other[1]) ? other : best
+keep_larger(best, other) = !is_plainly_less(other[1], best[1]) && isless(best[1], other[1]) ? other : best
+keep_smaller(best, other) = !is_plainly_less(best[1], other[1]) && isgreater(best[1], other[1]) ? other : best
+
+# Settles most comparisons of floats with one instruction.
+is_plainly_less(a, b) = a isa Union{Float32,Float64} && b isa typeof(a) && a < b
 
 find_best(f::F, keep::K, domain, ::Colon) where {F,K} = mapfoldl(entry -> (f(entry[2]), entry[1]), keep, pairs(domain))
 

@@ -33,14 +33,14 @@ end
 "`Base.showarg(io, x, toplevel)`: describe `x` for `summary`; wrappers of arrays extend it to say how they were made."
 showarg(io::IO, @nospecialize(x), toplevel) = print(io, toplevel ? "" : "::", Typeof(x))
 
+showindices(io::IO, @nospecialize(indices...)) = foreach(i -> print(io, ", ", i isa Slice ? ':' : i), indices)
+
 # Prints `callee(parent, arguments...)`, with the element type if this is the outermost wrapper.
 function show_wrapper(io::IO, callee::String, wrapper, toplevel, arguments...)
     @nospecialize
     print(io, callee, '(')
     showarg(io, parent(wrapper), false)
-    for argument in arguments
-        print(io, ", ", argument isa Slice ? ':' : argument)
-    end
+    showindices(io, arguments...)
     print(io, ')')
     toplevel && print(io, " with eltype ", eltype(wrapper))
     return nothing

@@ -6,7 +6,7 @@
         # A range of `Bool`s is a mask of at most two elements.
         kept = count(positions)
         start = kept == 1 && !first(positions) ? 2 : 1
-        return subrange(r, start:start+kept-1)
+        return subrange(r, positions isa AbstractUnitRange ? (start:start+kept-1) : (start:1:start+kept-1))
     end
     return subrange(r, positions)
 end

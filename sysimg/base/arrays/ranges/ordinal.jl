@@ -130,6 +130,7 @@ function (:)(start, step, stop)
     return StepRange{T,typeof(step)}(start, step, stop)
 end
 
+(:)(start::Bool, step::Bool, stop::Bool) = StepRange{Bool,Bool}(start, step, stop)
 (:)(start::Int, step::Int, stop::Int) = StepRange{Int,Int}(start, step, stop)
 
 first(r::OneTo{T}) where {T} = oneunit(T)

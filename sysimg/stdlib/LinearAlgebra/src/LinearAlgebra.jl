@@ -1,12 +1,15 @@
-# Linear algebra. Large problems in machine floats go to OpenBLAS, which is loaded on first use, and all others to generic
+# Linear algebra. Large problems in machine floats go to OpenBLAS, which is loaded on first use, and all others to
+# generic
 # code. The methods of Base's functions, such as `*` and `\`, work without `using`.
 
 "Special kinds of matrix, products, norms, factorizations and solutions of linear systems."
 module LinearAlgebra
 
 using Base: @propagate_inbounds, OneTo, promote_op, result_type, require_one_based_indexing
-import Base: +, -, *, /, \, ^, ==, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex, setindex!,
-    parent, similar, copy, copyto!, convert, vec, conj, strides, getproperty, propertynames, iterate, IndexStyle, Matrix,
+import Base: +, -, *, /, \, ^, ==, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex,
+    setindex!,
+    parent, similar, copy, copyto!, convert, vec, conj, strides, getproperty, propertynames, iterate, IndexStyle,
+        Matrix,
     Array, AbstractMatrix
 
 export BLAS, LAPACK, /, \, convert, copyto!

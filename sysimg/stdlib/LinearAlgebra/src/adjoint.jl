@@ -78,7 +78,8 @@ end
 getindex(A::AdjOrTransAbsVec, ::Colon, columns::Union{Colon,AbstractVector}) = wrapperop(A)(A.parent[columns])
 
 for (Wrapper, flip) in ((:Adjoint, :adjoint), (:Transpose, :transpose))
-    @eval function Base.hcat(row::$Wrapper{<:Any,<:AbstractVector}, others::Union{Number,$Wrapper{<:Any,<:AbstractVector}}...)
+    @eval function Base.hcat(row::$Wrapper{<:Any,<:AbstractVector},
+                             others::Union{Number,$Wrapper{<:Any,<:AbstractVector}}...)
         return $flip(vcat(row.parent, map($flip, others)...))
     end
 end

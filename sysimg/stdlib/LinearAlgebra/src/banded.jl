@@ -14,7 +14,8 @@ Diagonal{T}(A::AbstractMatrix) where {T} = Diagonal{T}(diag(A))
 
 function check_band_length(main::AbstractVector, band::AbstractVector)
     length(band) == max(0, length(main) - 1) && return nothing
-    throw(DimensionMismatch("an off-diagonal of length $(length(band)) does not fit a diagonal of length $(length(main))"))
+    throw(DimensionMismatch("an off-diagonal of length $(length(band)) does not fit a " *
+                            "diagonal of length $(length(main))"))
 end
 
 # The vectors, converted to one type.
@@ -122,7 +123,8 @@ end
 
 for flip in (:adjoint, :transpose)
     @eval begin
-        flipped(::typeof($flip), v::AbstractVector) = eltype(v) <: $(flip === :adjoint ? Real : Number) ? v : map($flip, v)
+        flipped(::typeof($flip), v::AbstractVector) = eltype(v) <: $(flip === :adjoint ? Real : Number) ? v :
+            map($flip, v)
         $flip(A::Union{Diagonal,SymTridiagonal}) = map_storage(v -> flipped($flip, v), A)
         $flip(A::Bidiagonal) = Bidiagonal(flipped($flip, A.dv), flipped($flip, A.ev), opposite(A.uplo))
         $flip(A::Tridiagonal) = Tridiagonal(flipped($flip, A.du), flipped($flip, A.d), flipped($flip, A.dl))
@@ -131,6 +133,7 @@ end
 
 function Base.show(io::IO, A::NarrowMatrix)
     print(io, nameof(typeof(A)), '(')
-    join(io, (repr(part isa Char ? Symbol(part) : part; context = io) for part in getfield.((A,), fieldnames(typeof(A)))), ", ")
+    join(io, (repr(part isa Char ? Symbol(part) :
+                   part; context = io) for part in getfield.((A,), fieldnames(typeof(A)))), ", ")
     print(io, ')')
 end

@@ -5,7 +5,8 @@ module BLAS
 
 using ..LinearAlgebra: LinearAlgebra, BlasFloat, BlasReal, BlasComplex
 
-export asum, axpy!, axpby!, blascopy!, dot, dotc, dotu, gemm, gemm!, gemv, gemv!, ger!, iamax, nrm2, scal, scal!, syrk!, trsm!
+export asum, axpy!, axpby!, blascopy!, dot, dotc, dotu, gemm, gemm!, gemv, gemv!, ger!, iamax, nrm2, scal, scal!, syrk!,
+    trsm!
 public get_num_threads, set_num_threads
 
 const LIBRARY = "libopenblas.so.0"
@@ -92,7 +93,8 @@ function gemm!(a_form::AbstractChar, b_form::AbstractChar, α::Number, A::Abstra
 end
 
 "`gemm(tA, tB, [α,] A, B)` is `α * A * B`, with each operand read as for `gemm!`."
-function gemm(a_form::AbstractChar, b_form::AbstractChar, α::Number, A::AbstractMatrix{T}, B::AbstractMatrix{T}) where {T}
+function gemm(a_form::AbstractChar, b_form::AbstractChar, α::Number, A::AbstractMatrix{T},
+              B::AbstractMatrix{T}) where {T}
     return gemm!(a_form, b_form, α, A, B, 0, Matrix{T}(undef, operand_size(a_form, A)[1], operand_size(b_form, B)[2]))
 end
 

@@ -37,16 +37,16 @@ cholesky(x::Number; options...) = cholesky(fill(x, 1, 1); options...)
 function cholesky!(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
     checksquare(A)
     data, uplo = A isa HermOrSym ? (A.data, A.uplo) : (A, 'U')
-    info = !ishermitian(A) ? -1 : is_worth_lapack(data) ? LAPACK.potrf!(uplo, data)[2] :
-        factor_upper!(uplo == 'U' ? data : data')
+    info = ishermitian(A) ? _chol!(data, uplo == 'U' ? UpperTriangular : LowerTriangular)[2] : -1
     check && info != 0 && throw(PosDefException(info))
     return Cholesky(data, uplo, info)
 end
 
-# The factor of `A` as the given kind of triangle, and the result of `factor_upper!`.
-function _chol!(A::AbstractMatrix, Triangle::Type)
-    info = factor_upper!(Triangle === UpperTriangular ? A : A')
-    return Triangle(A), info
+# The factor of `A` as the given kind of triangle, and the step at which it failed, or zero.
+function _chol!(A::AbstractMatrix, Triangle::Union{Type{UpperTriangular},Type{LowerTriangular}})
+    is_upper = Triangle === UpperTriangular
+    return (Triangle(A), is_worth_lapack(A) ? LAPACK.potrf!(is_upper ? 'U' : 'L', A)[2] :
+            factor_upper!(is_upper ? A : A'))
 end
 
 # Returns the first step at which the matrix shows not to be positive definite, or zero.
@@ -67,7 +67,8 @@ end
 
 function cholesky!(A::AbstractMatrix, ::RowMaximum; tol::Real = 0.0, check::Bool = true)
     n = checksquare(A)
-    ishermitian(A) || (check ? throw(PosDefException(-1)) : return CholeskyPivoted(Matrix(A), 'U', collect(1:n), 0, Float64(tol), -1))
+    ishermitian(A) ||
+        (check ? throw(PosDefException(-1)) : return CholeskyPivoted(Matrix(A), 'U', collect(1:n), 0, Float64(tol), -1))
     W, order, rank = Matrix(A), collect(1:n), 0
     least = tol >= 0 ? tol : n * eps(real(eltype(W))) * maximum(real, diag(W))
     for k in 1:n

@@ -62,7 +62,8 @@ function solve_eigenproblem!(A::AbstractMatrix{T}, with_vectors::Bool, selection
     return sorted_pairs(LAPACK.joined(values), T <: Real ? unpack_pairs(values[2], vectors) : vectors, sortby)
 end
 
-function solve_eigenproblem!(A::AbstractMatrix{T}, with_vectors::Bool, B::AbstractMatrix{T}; sortby = eigsortby) where {T<:BlasFloat}
+function solve_eigenproblem!(A::AbstractMatrix{T}, with_vectors::Bool, B::AbstractMatrix{T};
+                             sortby = eigsortby) where {T<:BlasFloat}
     if ishermitian(A) && isposdef(B)
         U = cholesky(B).U
         values, vectors = solve_eigenproblem!(Hermitian(U' \ A / U), with_vectors; sortby)
@@ -73,7 +74,8 @@ function solve_eigenproblem!(A::AbstractMatrix{T}, with_vectors::Bool, B::Abstra
     return sorted_pairs(values, T <: Real ? unpack_pairs(numerators[2], vectors) : vectors, sortby)
 end
 
-eigen_copy(A::AbstractMatrix, others...) = A isa HermOrSym ? rewrap(A, lapack_copy(A, others...)) : lapack_copy(A, others...)
+eigen_copy(A::AbstractMatrix, others...) =
+    A isa HermOrSym ? rewrap(A, lapack_copy(A, others...)) : lapack_copy(A, others...)
 
 "`eigen(A[, B]; sortby)` gives the eigenvalues and eigenvectors of `A`, or those of `A * x == λ * B * x`."
 function eigen(A::AbstractMatrix, selection::Selection...; sortby = eigsortby, options...)
@@ -88,8 +90,10 @@ eigen(D::Diagonal{<:Number}; sortby = nothing, options...) =
 eigen(x::Number) = Eigen([x], fill(one(x), 1, 1))
 
 "`eigen!(A[, B]; sortby)` is `eigen`, working in its arguments."
-eigen!(A::AbstractMatrix, selection::Selection...; options...) = Eigen(solve_eigenproblem!(A, true, selection...; options...)...)
-eigen!(A::AbstractMatrix, B::AbstractMatrix; options...) = GeneralizedEigen(solve_eigenproblem!(A, true, B; options...)...)
+eigen!(A::AbstractMatrix, selection::Selection...; options...) =
+    Eigen(solve_eigenproblem!(A, true, selection...; options...)...)
+eigen!(A::AbstractMatrix, B::AbstractMatrix; options...) =
+    GeneralizedEigen(solve_eigenproblem!(A, true, B; options...)...)
 
 "`eigvals(A[, B]; sortby)` is the vector of the eigenvalues, ordered by real part and then by imaginary part."
 eigvals(A::AbstractMatrix, selection::Selection...; options...) = eigvals!(eigen_copy(A), selection...; options...)

@@ -18,7 +18,8 @@ function givensAlgorithm(f::T, g::T) where {T<:Number}
 end
 
 """
-`givens(f, g, i1, i2)` gives `(G, r)`: the rotation `G` turns a vector with `f` at `i1` and `g` at `i2` into one with `r`
+`givens(f, g, i1, i2)` gives `(G,
+                               r)`: the rotation `G` turns a vector with `f` at `i1` and `g` at `i2` into one with `r`
 and zero there. `givens(x, i1, i2)` and `givens(A, i1, i2, j)` take `f` and `g` from a vector or a column.
 """
 function givens(f::Number, g::Number, i1::Integer, i2::Integer)

@@ -56,7 +56,8 @@ end
 "`bunchkaufman(A, rook = false; check = true)` factorizes a symmetric or Hermitian matrix, with symmetric pivoting."
 function bunchkaufman(A::AbstractMatrix, rook::Bool = false; check::Bool = true)
     hermitian = ishermitian(A)
-    hermitian || issymmetric(A) || throw(ArgumentError("Bunch-Kaufman decomposition is only valid for symmetric or Hermitian matrices"))
+    hermitian || issymmetric(A) ||
+        throw(ArgumentError("Bunch-Kaufman decomposition is only valid for symmetric or Hermitian matrices"))
     # The upper factorization is the lower one with the order of the rows and columns reversed.
     uplo = A isa HermOrSym ? A.uplo : 'U'
     turn = uplo == 'U' ? reverse : identity
@@ -64,7 +65,8 @@ function bunchkaufman(A::AbstractMatrix, rook::Bool = false; check::Bool = true)
     blocks = Tridiagonal(turn(D))
     info = lu(blocks; check = false).info
     check && info != 0 && throw(SingularException(info))
-    return BunchKaufman(turn(L), blocks, uplo == 'U' ? reverse(length(order) + 1 .- order) : order, uplo, !hermitian, info)
+    return BunchKaufman(turn(L), blocks, uplo == 'U' ? reverse(length(order) + 1 .- order) :
+                        order, uplo, !hermitian, info)
 end
 
 "`bunchkaufman!(A, rook = false; check = true)` is `bunchkaufman`, and may overwrite `A`."
@@ -118,7 +120,9 @@ function ldiv!(F::BunchKaufman, B::AbstractVecOrMat)
     return B
 end
 
-"`inertia(F; atol, rtol)` counts the positive, negative and zero eigenvalues of a matrix from its `bunchkaufman` factors."
+"""
+`inertia(F; atol, rtol)` counts the positive, negative and zero eigenvalues of a matrix from its `bunchkaufman` factors.
+"""
 function inertia(F::BunchKaufman; atol::Real = 0, rtol::Real = atol > 0 ? 0 : size(F, 1) * eps(float(real(eltype(F)))))
     values = eigvals(Hermitian(Matrix(F.D)))
     tolerance = max(atol, rtol * maximum(abs, values))

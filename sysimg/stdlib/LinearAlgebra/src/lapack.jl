@@ -39,10 +39,12 @@ function getrf!(A::AbstractMatrix{T}) where {T<:BlasFloat}
 end
 
 "`getrs!(trans, A, pivots, B)` replaces `B` with the solution of the system that `getrf!` factorized."
-function getrs!(form::AbstractChar, A::AbstractMatrix{T}, pivots::AbstractVector, B::AbstractVecOrMat{T}) where {T<:BlasFloat}
+function getrs!(form::AbstractChar, A::AbstractMatrix{T}, pivots::AbstractVector,
+                B::AbstractVecOrMat{T}) where {T<:BlasFloat}
     check_same_rows(A, B)
     check_same_rows(A, pivots)
-    lapack(T, Val(:getrs), form, checksquare(A), size(B, 2), with_stride(A)..., Vector{Cint}(pivots), with_stride(B)...)
+    lapack(T, Val(:getrs), form, checksquare(A), size(B, 2), with_stride(A)..., Vector{Cint}(pivots),
+           with_stride(B)...)
     return B
 end
 
@@ -95,14 +97,16 @@ end
 `syevr!(jobz, range, uplo, A, vl, vu, il, iu, abstol)` gives the eigenvalues and eigenvectors of a Hermitian matrix: all
 (`'A'`), those between two values (`'V'`), or those between two positions (`'I'`).
 """
-function syevr!(wanted::AbstractChar, range::AbstractChar, uplo::AbstractChar, A::AbstractMatrix{T}, low::Real, high::Real,
+function syevr!(wanted::AbstractChar, range::AbstractChar, uplo::AbstractChar, A::AbstractMatrix{T}, low::Real,
+                high::Real,
                 from::Integer, to::Integer, tolerance::Real) where {T<:BlasFloat}
     n, R = checksquare(A), real(T)
     values, vectors, found = Vector{R}(undef, n), Matrix{T}(undef, n, wanted == 'V' ? n : 0), Ref{Cint}(0)
     support, integers = Vector{Cint}(undef, 2n + 2), Vector{Cint}(undef, 10n + 1)
     extra = T <: Real ? () : (Vector{R}(undef, 24n + 1), 24n + 1)
     with_workspace(T) do work, count
-        lapack(T, T <: Real ? Val(:syevr) : Val(:heevr), wanted, range, uplo, n, with_stride(A)..., R(low), R(high), from,
+        lapack(T, T <: Real ? Val(:syevr) : Val(:heevr),
+               wanted, range, uplo, n, with_stride(A)..., R(low), R(high), from,
                to, R(tolerance), found, values, with_stride(vectors)..., support, work, count, extra..., integers,
                length(integers))
     end
@@ -125,7 +129,8 @@ function geev!(left::AbstractChar, right::AbstractChar, A::AbstractMatrix{T}) wh
     values, extra = eigenvalue_outputs(T, n), real_workspace(T, 2n)
     VL, VR = zeros(T, n, left == 'V' ? n : 0), zeros(T, n, right == 'V' ? n : 0)
     with_workspace(T) do work, count
-        lapack(T, Val(:geev), left, right, n, with_stride(A)..., values..., with_stride(VL)..., with_stride(VR)..., work,
+        lapack(T, Val(:geev), left, right, n, with_stride(A)..., values..., with_stride(VL)..., with_stride(VR)...,
+               work,
                count, extra...)
     end
     return (values..., VL, VR)
@@ -163,7 +168,8 @@ function gges!(left::AbstractChar, right::AbstractChar, A::AbstractMatrix{T}, B:
     n, _ = checksquare(A, B)
     α, β, Q, Z, extra = eigenvalue_outputs(T, n), zeros(T, n), zeros(T, n, n), zeros(T, n, n), real_workspace(T, 8n)
     with_workspace(T) do work, count
-        lapack(T, Val(:gges), left, right, 'N', C_NULL, n, with_stride(A)..., with_stride(B)..., Ref{Cint}(0), α..., β,
+        lapack(T, Val(:gges), left, right, 'N', C_NULL, n, with_stride(A)..., with_stride(B)..., Ref{Cint}(0), α...,
+               β,
                with_stride(Q)..., with_stride(Z)..., work, count, extra..., C_NULL)
     end
     return (A, B, complex(joined(α)), β, Q, Z)

@@ -66,7 +66,8 @@ Matrix(F::LU) = (F.L * F.U)[invperm(F.p), :]
 
 @inline function getproperty(F::LU{T}, name::Symbol) where {T}
     factors = getfield(F, :factors)
-    name === :L && return tril!(factors[:, 1:minimum(size(factors))], -1) + Matrix{T}(I, size(factors, 1), minimum(size(factors)))
+    name === :L &&
+        return tril!(factors[:, 1:minimum(size(factors))], -1) + Matrix{T}(I, size(factors, 1), minimum(size(factors)))
     name === :U && return triu!(factors[1:minimum(size(factors)), :])
     name === :p && return apply_swaps!(collect(axes(factors, 1)), getfield(F, :ipiv))
     name === :P && return apply_swaps!(Matrix{T}(I, size(factors, 1), size(factors, 1)), getfield(F, :ipiv))
@@ -75,7 +76,8 @@ end
 
 function ldiv!(F::LU, B::AbstractVecOrMat)
     check_same_rows(F, B)
-    if eltype(F) === eltype(B) && F.info == 0 && B isa StridedVecOrMat && is_blas_operand(B) && is_worth_lapack(F.factors)
+    if eltype(F) === eltype(B) && F.info == 0 && B isa StridedVecOrMat && is_blas_operand(B) &&
+        is_worth_lapack(F.factors)
         return LAPACK.getrs!('N', F.factors, F.ipiv, B)
     end
     return substitute!(UpperTriangular(F.factors), substitute!(UnitLowerTriangular(F.factors), apply_swaps!(B, F.ipiv)))
@@ -129,7 +131,8 @@ size(F::TridiagonalLU) = (length(F.d), length(F.d))
 parts(::TridiagonalLU) = ((:L, "L factor"), (:U, "U factor"), (:p, nothing))
 Matrix(F::TridiagonalLU) = Matrix(LU(F))
 
-@inline getproperty(F::TridiagonalLU, name::Symbol) = name in (:L, :U, :p, :P) ? getproperty(LU(F), name) : getfield(F, name)
+@inline getproperty(F::TridiagonalLU, name::Symbol) =
+    name in (:L, :U, :p, :P) ? getproperty(LU(F), name) : getfield(F, name)
 
 function LU(F::TridiagonalLU)
     n = length(F.d)

@@ -106,7 +106,7 @@ for (f, definition) in (:cos => :(real_if_real(A, (cis(A) + cis(-A)) / 2)),
                         :cosh => :((exp(A) + exp(-A)) / 2),
                         :sinh => :((exp(A) - exp(-A)) / 2),
                         :tanh => :(cosh(A) \ sinh(A)),
-                        :atan => :(real_if_real(A, (log(I + im * A) - log(I - im * A)) / 2im)),
+                        :atan => :((log(I + im * A) - log(I - im * A)) / 2im),
                         :asinh => :(log(A + sqrt(A * A + I))))
     @eval Base.$f(A::AbstractMatrix) = is_normal_form(A) ? on_eigenvalues($f, A) : $definition
 end
@@ -117,7 +117,8 @@ has_spectrum_in(A::AbstractMatrix, low::Real, high::Real) =
 Base.asin(A::AbstractMatrix) = has_spectrum_in(A, -1, 1) ? on_eigenvalues(asin, A) : -im * log(im * A + sqrt(I - A * A))
 Base.acos(A::AbstractMatrix) = has_spectrum_in(A, -1, 1) ? on_eigenvalues(acos, A) : π / 2 * I - asin(A)
 Base.atanh(A::AbstractMatrix) = has_spectrum_in(A, -1, 1) ? on_eigenvalues(atanh, A) : (log(I + A) - log(I - A)) / 2
-Base.acosh(A::AbstractMatrix) = has_spectrum_in(A, 1, Inf) ? on_eigenvalues(acosh, A) : log(A + sqrt(A - I) * sqrt(A + I))
+Base.acosh(A::AbstractMatrix) =
+    has_spectrum_in(A, 1, Inf) ? on_eigenvalues(acosh, A) : log(A + sqrt(A - I) * sqrt(A + I))
 Base.sincos(A::AbstractMatrix) = (sin(A), cos(A))
 
 for (reciprocal, f) in ((:sec, :cos), (:csc, :sin), (:cot, :tan), (:sech, :cosh), (:csch, :sinh), (:coth, :tanh))

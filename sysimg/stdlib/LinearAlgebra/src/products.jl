@@ -3,8 +3,9 @@
 export mul!, lmul!, rmul!, kron, kron!
 
 function product_eltype(A::AbstractArray, B::AbstractArray)
-    Product = result_type(*, eltype(A), eltype(B))
-    return result_type(+, Product, Product)
+    Base.is_machine_real(eltype(A)) && Base.is_machine_real(eltype(B)) &&
+        return typeof(matprod(one(eltype(A)), one(eltype(B))))
+    return promote_op(matprod, eltype(A), eltype(B))
 end
 
 function check_inner_dimensions(A::AbstractVecOrMat, B::AbstractVecOrMat)

@@ -1,4 +1,5 @@
-# Factorizations by Householder reflections `I - τ * v * v'`. As in LAPACK, `v` starts with an implied one, and its other
+# Factorizations by Householder reflections `I - τ * v * v'`. As in LAPACK, `v` starts with an implied one, and its
+# other
 # elements are kept in the entries that it cleared.
 
 export QR, QRPivoted, qr, qr!, LQ, lq, lq!, Hessenberg, hessenberg, hessenberg!
@@ -109,7 +110,8 @@ Base.broadcastable(Q::AbstractQ) = collect(Q)
 (::Union{Type{Matrix},Type{Array}})(Q::QRPackedQ) = lmul!(Q, Matrix{eltype(Q)}(I, size(Q, 1), length(Q.τ)))
 (::Union{Type{Matrix},Type{Array}})(Q::AdjointQ) = copy(Matrix(Q.Q)')
 Matrix{T}(Q::AbstractQ) where {T} = convert(Matrix{T}, Matrix(Q))
-getindex(Q::AbstractQ, rows, columns) = (Q * I(size(Q, 1))[:, columns])[rows, ntuple(Returns(:), Int(!(columns isa Integer)))...]
+getindex(Q::AbstractQ, rows, columns) =
+    (Q * I(size(Q, 1))[:, columns])[rows, ntuple(Returns(:), Int(!(columns isa Integer)))...]
 ==(Q::AbstractQ, A::AbstractMatrix) = collect(Q) == A
 isapprox(Q::AbstractQ, A::Union{AbstractMatrix,UniformScaling}; options...) = isapprox(collect(Q), A; options...)
 isapprox(A::Union{AbstractMatrix,AbstractQ}, Q::AbstractQ; options...) = isapprox(Q, collect(A); options...)
@@ -134,7 +136,8 @@ const AnyQR = Union{QR,QRPivoted}
 qr(A::AbstractVecOrMat, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr!(reshape(float_copy(A), Val(2)), pivoting)
 
 "`qr!(A[, ColumnNorm()])` is `qr`, working in `A`."
-qr!(A::AbstractMatrix, ::NoPivot = NoPivot()) = QR((is_worth_lapack(A) ? LAPACK.geqrf!(A) : triangularize!(A, false)[1:2])...)
+qr!(A::AbstractMatrix, ::NoPivot = NoPivot()) =
+    QR((is_worth_lapack(A) ? LAPACK.geqrf!(A) : triangularize!(A, false)[1:2])...)
 qr!(A::AbstractMatrix, ::ColumnNorm) = QRPivoted((is_worth_lapack(A) ? LAPACK.geqp3!(A) : triangularize!(A, true))...)
 
 size(F::AnyQR) = size(F.factors)

@@ -25,11 +25,13 @@ schur(A::AbstractMatrix, B::AbstractMatrix) = schur!(lapack_copy(A, B), lapack_c
 
 "`schur!(A[, B])` is `schur`, working in its arguments."
 schur!(A::StridedMatrix{<:BlasFloat}) = Schur(LAPACK.gees!('V', A)...)
-schur!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} = GeneralizedSchur(LAPACK.gges!('V', 'V', A, B)...)
+schur!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} =
+    GeneralizedSchur(LAPACK.gges!('V', 'V', A, B)...)
 
 size(F::Schur) = size(F.T)
 parts(::Schur) = ((:T, "T factor"), (:Z, "Z factor"), (:values, "eigenvalues"))
-parts(::GeneralizedSchur) = ((:S, "S factor"), (:T, "T factor"), (:Q, "Q factor"), (:Z, "Z factor"), (:α, "α"), (:β, "β"))
+parts(::GeneralizedSchur) =
+    ((:S, "S factor"), (:T, "T factor"), (:Q, "Q factor"), (:Z, "Z factor"), (:α, "α"), (:β, "β"))
 Matrix(F::Schur) = F.Z * F.T * F.Z'
 eigvals(F::Union{Schur,GeneralizedSchur}) = F.values
 

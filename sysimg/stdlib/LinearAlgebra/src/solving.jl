@@ -1,6 +1,7 @@
 # Solving linear systems: the choice of a method for a matrix, substitution, and what every factorization offers.
 
-export Factorization, factorize, issuccess, ldiv!, rdiv!, det, logdet, logabsdet, NoPivot, RowMaximum, RowNonZero, ColumnNorm
+export Factorization, factorize, issuccess, ldiv!, rdiv!, det, logdet, logabsdet, NoPivot, RowMaximum, RowNonZero,
+    ColumnNorm
 
 "`Factorization{T}` is the supertype of matrices kept as products of simpler ones. They solve systems with `\\`."
 abstract type Factorization{T} end
@@ -72,7 +73,8 @@ parts(::AdjointFactorization) = ((:parent, "adjoint of"),)
 Matrix(F::AdjointFactorization) = copy(Matrix(F.parent)')
 
 """
-`ldiv!(A, B)` replaces `B` with `A \\ B`, where `A` is a factorization, a triangular matrix or a number. `ldiv!(X, A, B)`
+`ldiv!(A, B)` replaces `B` with `A \\ B`, where `A` is a factorization,
+    a triangular matrix or a number. `ldiv!(X, A, B)`
 stores it in `X`.
 """
 ldiv!(a::Number, B::AbstractArray) = B .= a .\ B

@@ -42,6 +42,15 @@ Base.one(A::BandedMatrix) = zero(A) + one(eltype(A)) * I
 Base.unaliascopy(A::BandedMatrix) = map_storage(Base.unaliascopy, A)
 Base.sum(A::NarrowMatrix) = sum(j -> sum(i -> A[i, j], band_rows(A, j)), axes(A, 2); init = zero(eltype(A)))
 
+const Scalable = Union{NarrowMatrix,UpperTriangular{<:Number},LowerTriangular{<:Number}}
+
+-(A::Scalable) = map_storage(-, A)
+*(x::Number, A::Scalable) = map_storage(part -> x * part, A)
+*(A::Scalable, x::Number) = map_storage(part -> part * x, A)
+/(A::Scalable, x::Number) = map_storage(part -> part / x, A)
++(A::Diagonal, B::Diagonal) = Diagonal(A.diag + B.diag)
+-(A::Diagonal, B::Diagonal) = Diagonal(A.diag - B.diag)
+
 function Base.replace_in_print_matrix(A::BandedMatrix, i::Integer, j::Integer, text::AbstractString)
     return is_in_band(A, i, j) ? text : Base.replace_with_centered_mark(text)
 end

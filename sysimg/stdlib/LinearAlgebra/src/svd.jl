@@ -70,7 +70,8 @@ ldiv!(F::SVD, B::AbstractVecOrMat) = copyto!(B, pinv(F) * B)
 function cond(A::AbstractMatrix, p::Real = 2)
     if p == 2
         values = svdvals(A)
-        return isempty(values) ? zero(eltype(values)) : iszero(first(values)) ? oftype(first(values), Inf) : first(values) / last(values)
+        return isempty(values) ? zero(eltype(values)) : iszero(first(values)) ? oftype(first(values), Inf) :
+               first(values) / last(values)
     end
     F = lu(A; check = false)
     return issuccess(F) ? opnorm(A, p) * opnorm(inv(F), p) : oftype(opnorm(A, p), Inf)
@@ -94,7 +95,8 @@ struct GeneralizedSVD{T,Tr} <: Factorization{T}
     R::Matrix{T}
 end
 
-svd!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} = GeneralizedSVD(LAPACK.ggsvd3!('U', 'V', 'Q', A, B)...)
+svd!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} =
+    GeneralizedSVD(LAPACK.ggsvd3!('U', 'V', 'Q', A, B)...)
 svdvals(F::GeneralizedSVD) = F.a[1:F.k+F.l] ./ F.b[1:F.k+F.l]
 parts(::GeneralizedSVD) = map(name -> (name, "$name factor"), (:U, :V, :Q, :D1, :D2, :R0))
 

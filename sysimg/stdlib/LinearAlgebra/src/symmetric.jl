@@ -55,7 +55,8 @@ end
 
 function setindex!(A::HermOrSym, value, i::Int, j::Int)
     i == j || throw(ArgumentError("Cannot set a non-diagonal index in a $(nameof(typeof(A))) matrix"))
-    A isa Hermitian && !isreal(value) && throw(ArgumentError("Cannot set a diagonal entry in a Hermitian matrix to a nonreal value"))
+    A isa Hermitian && !isreal(value) &&
+        throw(ArgumentError("Cannot set a diagonal entry in a Hermitian matrix to a nonreal value"))
     A.data[i, i] = value
     return A
 end

@@ -15,10 +15,12 @@ spzeros(dims::Union{Integer,Tuple}...) = spzeros(Float64, dims...)
 default_combiner(values) = eltype(values) === Bool ? (|) : (+)
 
 """
-`sparse(I, J, V[, m, n[, combine]])` is the sparse matrix with `V[k]` at `(I[k], J[k])`; values for one place are added, or
+`sparse(I, J, V[, m, n[, combine]])` is the sparse matrix with `V[k]` at `(I[k], J[k])`; values for one place are added,
+    or
 combined. `sparse(A)` is a sparse copy of an array.
 """
-function sparse(rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer}, given::Union{AbstractVector,Number},
+function sparse(rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer},
+                given::Union{AbstractVector,Number},
                 m::Integer = maximum(rows; init = 0), n::Integer = maximum(columns; init = 0),
                 combine::F = default_combiner(given)) where {F}
     values = given isa Number ? fill(given, length(rows)) : given
@@ -66,7 +68,9 @@ function sparse(A::AbstractVecOrMat)
     end
 end
 
-function sparse(A::Union{Symmetric{T,S},Hermitian{T,S},UpperTriangular{T,S},LowerTriangular{T,S}}) where {T,S<:SparseMatrixCSC}
+const SquareView{T,S} = Union{Symmetric{T,S},Hermitian{T,S},UpperTriangular{T,S},LowerTriangular{T,S}}
+
+function sparse(A::SquareView{T,S}) where {T,S<:SparseMatrixCSC{T}}
     A isa AbstractTriangular && return A isa UpperTriangular ? triu(A.data) : tril(A.data)
     strict = A.uplo == 'U' ? triu(A.data, 1) : tril(A.data, -1)
     return strict + copy(LinearAlgebra.mirror(A)(strict)) + sparse(Diagonal([A[i, i] for i in axes(A, 1)]))
@@ -78,10 +82,12 @@ sparse(J::UniformScaling, dims::Dims{2}) = sparse(J, dims...)
 as_sparse(A::AbstractVecOrMat) = A isa Compressed ? A : sparse(A)
 as_sparse_matrix(A::AbstractVecOrMat) = (S = as_sparse(A); S isa SparseVector ? SparseMatrixCSC(S) : S)
 
-SparseMatrixCSC(v::SparseVector{Tv,Ti}) where {Tv,Ti} = SparseMatrixCSC(v.n, 1, Ti[1, nnz(v)+1], copy(v.nzind), copy(v.nzval))
+SparseMatrixCSC(v::SparseVector{Tv,Ti}) where {Tv,Ti} =
+    SparseMatrixCSC(v.n, 1, Ti[1, nnz(v)+1], copy(v.nzind), copy(v.nzval))
 SparseMatrixCSC(A::AbstractMatrix) = sparse(A)
 SparseMatrixCSC{Tv}(A::AbstractMatrix) where {Tv} = SparseMatrixCSC{Tv,index_type(A)}(A)
-SparseMatrixCSC{Tv,Ti}(A::AbstractMatrix) where {Tv,Ti} = (S = sparse(A); SparseMatrixCSC{Tv,Ti}(S.m, S.n, S.colptr, S.rowval, S.nzval))
+SparseMatrixCSC{Tv,Ti}(A::AbstractMatrix) where {Tv,Ti} =
+    (S = sparse(A); SparseMatrixCSC{Tv,Ti}(S.m, S.n, S.colptr, S.rowval, S.nzval))
 (::Type{S})(J::UniformScaling, dims::Union{Integer,Dims{2}}...) where {S<:SparseMatrixCSC} = S(sparse(J, dims...))
 SparseVector(v::AbstractVector) = sparse(v)
 SparseVector{Tv}(v::AbstractVector) where {Tv} = SparseVector{Tv,index_type(v)}(v)
@@ -121,7 +127,8 @@ end
 spdiagm(v::AbstractVector) = spdiagm(0 => v)
 spdiagm(m::Integer, n::Integer, v::AbstractVector) = spdiagm(m, n, 0 => v)
 
-# The gaps between entries are geometric, so the time depends only on how many there are. `draw(count)` gives the values.
+# The gaps between entries are geometric, so the time depends only on how many there are. `draw(count)` gives the
+# values.
 function random_sparse(draw, rng::AbstractRNG, dims::Dims, density::AbstractFloat)
     0 <= density <= 1 || throw(ArgumentError("$density not in [0,1]"))
     pattern = build(Bool, Int, dims) do add, j
@@ -144,13 +151,16 @@ for dims in ((:m,), (:m, :n))
     for (maker, draw) in ((:sprand, :rand), (:sprandn, :randn))
         @eval begin
             $maker(rng::AbstractRNG, ::Type{T}, $(sizes...), density::AbstractFloat) where {T} =
-                random_sparse(count -> T === Bool ? fill(true, count) : $draw(rng, T, count), rng, Int.(($(dims...),)), density)
+                random_sparse(count -> T === Bool ? fill(true, count) :
+                              $draw(rng, T, count), rng, Int.(($(dims...),)), density)
             $maker(rng::AbstractRNG, $(sizes...), density::AbstractFloat) = $maker(rng, Float64, $(dims...), density)
-            $maker(::Type{T}, $(sizes...), density::AbstractFloat) where {T} = $maker(default_rng(), T, $(dims...), density)
+            $maker(::Type{T}, $(sizes...), density::AbstractFloat) where {T} = $maker(default_rng(), T, $(dims...),
+                                                                                      density)
             $maker($(sizes...), density::AbstractFloat) = $maker(Float64, $(dims...), density)
         end
     end
-    @eval sprand($(sizes...), density::AbstractFloat, draw::Function) = random_sparse(draw, default_rng(), Int.(($(dims...),)), density)
+    @eval sprand($(sizes...), density::AbstractFloat, draw::Function) = random_sparse(draw, default_rng(),
+                                                                                      Int.(($(dims...),)), density)
     @eval sprand(rng::AbstractRNG, $(sizes...), density::AbstractFloat, draw::Function) =
         random_sparse(count -> draw(rng, count), rng, Int.(($(dims...),)), density)
 end

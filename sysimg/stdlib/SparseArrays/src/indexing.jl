@@ -27,7 +27,8 @@ end
 
 @inline getindex(S::SparseMatrixCSC, i::Int, j::Int) = (@boundscheck checkbounds(S, i, j); read_entry(S, i, j))
 @inline getindex(v::SparseVector, i::Int) = (@boundscheck checkbounds(v, i); read_entry(v, i, 1))
-@inline setindex!(S::SparseMatrixCSC, value, i::Int, j::Int) = (@boundscheck checkbounds(S, i, j); write_entry!(S, value, i, j))
+@inline setindex!(S::SparseMatrixCSC, value, i::Int, j::Int) =
+    (@boundscheck checkbounds(S, i, j); write_entry!(S, value, i, j))
 @inline setindex!(v::SparseVector, value, i::Int) = (@boundscheck checkbounds(v, i); write_entry!(v, value, i, 1))
 
 const IndexList = Union{Colon,AbstractVector{<:Integer}}

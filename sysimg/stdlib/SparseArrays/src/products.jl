@@ -6,8 +6,10 @@ LinearAlgebra.product_destination(::Union{Compressed,AdjOrTrans{<:Any,<:Compress
 const FlippedSparse = AdjOrTrans{<:Any,<:SparseMatrixCSC}
 const SparseOperand = Union{Compressed,FlippedSparse}
 
-LinearAlgebra.multiply(A::Union{SparseMatrixCSC,FlippedSparse}, B::SparseOperand) = multiply_sparse(as_sparse(A), as_sparse(B))
-LinearAlgebra.multiply(A::Union{SparseMatrixCSC,FlippedSparse}, B::NarrowMatrix) = multiply_sparse(as_sparse(A), sparse(B))
+LinearAlgebra.multiply(A::Union{SparseMatrixCSC,FlippedSparse}, B::SparseOperand) =
+    multiply_sparse(as_sparse(A), as_sparse(B))
+LinearAlgebra.multiply(A::Union{SparseMatrixCSC,FlippedSparse}, B::NarrowMatrix) =
+    multiply_sparse(as_sparse(A), sparse(B))
 LinearAlgebra.multiply(A::NarrowMatrix, B::SparseOperand) = multiply_sparse(sparse(A), as_sparse(B))
 
 # Gustavson's method: each column of the result is gathered in a dense accumulator.
@@ -59,7 +61,8 @@ function add_product!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOr
     return C
 end
 
-for (Left, Right) in ((:SparseOperand, :AbstractVecOrMat), (:AbstractVecOrMat, :SparseOperand), (:SparseOperand, :SparseOperand))
+for (Left, Right) in ((:SparseOperand, :AbstractVecOrMat), (:AbstractVecOrMat, :SparseOperand),
+                      (:SparseOperand, :SparseOperand))
     @eval LinearAlgebra.multiply!(C::AbstractVecOrMat, A::$Left, B::$Right, α::Number, β::Number) =
         add_product!(rescale!(C, β), A, B, α)
 end
@@ -86,6 +89,7 @@ function sparse_kron(A::Compressed, B::Compressed)
     end
 end
 
-for (Left, Right) in ((:SparseOperand, :AbstractVecOrMat), (:AbstractVecOrMat, :SparseOperand), (:SparseOperand, :SparseOperand))
+for (Left, Right) in ((:SparseOperand, :AbstractVecOrMat), (:AbstractVecOrMat, :SparseOperand),
+                      (:SparseOperand, :SparseOperand))
     @eval Base.kron(A::$Left, B::$Right) = sparse_kron(as_sparse(A), as_sparse(B))
 end

@@ -12,13 +12,15 @@ Base.permutedims(S::SparseMatrixCSC) = transposed(identity, S)
 
 "`ftranspose!(X, S, f)` stores in `X` the transpose of `S`, with `f` applied to each stored value."
 function ftranspose!(X::SparseMatrixCSC, S::SparseMatrixCSC, f)
-    size(X) == reverse(size(S)) || throw(DimensionMismatch("the destination has size $(size(X)), not $(reverse(size(S)))"))
+    size(X) == reverse(size(S)) ||
+        throw(DimensionMismatch("the destination has size $(size(X)), not $(reverse(size(S)))"))
     return replace_entries!(X, transposed(f, S))
 end
 
 "`permute(S, p, q)` is `S[p, q]` for two permutations."
 function permute(S::SparseMatrixCSC, rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer})
-    (length(rows), length(columns)) == size(S) || throw(DimensionMismatch("the permutations must have the lengths $(size(S))"))
+    (length(rows), length(columns)) == size(S) ||
+        throw(DimensionMismatch("the permutations must have the lengths $(size(S))"))
     (isperm(rows) && isperm(columns)) || throw(ArgumentError("the arguments must be permutations"))
     return S[rows, columns]
 end

@@ -1,7 +1,8 @@
 # Displaying sparse arrays: a small matrix in full, a large one as a picture of its entries, a vector as a list.
 
 function Base.summary(io::IO, S::Compressed)
-    print(io, Base.dims2string(size(S)), ' ', typeof(S), " with ", nnz(S), " stored ", nnz(S) == 1 ? "entry" : "entries")
+    print(io, Base.dims2string(size(S)), ' ', typeof(S), " with ", nnz(S), " stored ", nnz(S) == 1 ? "entry" :
+          "entries")
 end
 
 function Base.show(io::IO, S::Compressed)
@@ -19,7 +20,8 @@ end
 const MOST_COLUMNS_IN_FULL = 16
 
 function Base.show(io::IO, mime::MIME"text/plain", S::SparseMatrixCSC)
-    (isempty(S) || maximum(size(S)) < MOST_COLUMNS_IN_FULL) && return invoke(show, Tuple{IO,MIME"text/plain",AbstractArray}, io, mime, S)
+    (isempty(S) || maximum(size(S)) < MOST_COLUMNS_IN_FULL) &&
+        return invoke(show, Tuple{IO,MIME"text/plain",AbstractArray}, io, mime, S)
     summary(io, S)
     print(io, ':')
     show_pattern(io, S)

@@ -12,7 +12,8 @@ size(F::SparseLU) = size(F.L)
 LinearAlgebra.parts(::SparseLU) = ((:L, "L factor"), (:U, "U factor"), (:p, nothing))
 Base.Matrix(F::SparseLU) = Matrix(F.L * F.U)[invperm(F.p), :]
 
-# The part of an elimination that is done. The rows of `L` are numbered as in the matrix, since their order is not known yet.
+# The part of an elimination that is done. The rows of `L` are numbered as in the matrix, since their order is not known
+# yet.
 struct Elimination{T}
     starts::Vector{Int}
     rows::Vector{Int}
@@ -21,7 +22,8 @@ struct Elimination{T}
     visited_at::Vector{Int}  # the last step whose column reached each row
 end
 
-multiplier_range(E::Elimination, row::Int) = E.step_of[row] == 0 ? (1:0) : E.starts[E.step_of[row]]:E.starts[E.step_of[row]+1]-1
+multiplier_range(E::Elimination, row::Int) =
+    E.step_of[row] == 0 ? (1:0) : E.starts[E.step_of[row]]:E.starts[E.step_of[row]+1]-1
 
 # Adds the rows that elimination can reach from `root`, each after those that it changes.
 function add_reachable!(reached::Vector{Int}, path::Vector{Tuple{Int,Int}}, E::Elimination, root::Int, step::Int)
@@ -84,7 +86,8 @@ function LinearAlgebra.lu(A::SparseMatrixCSC; check::Bool = true)
     return SparseLU(L, sparse(upper_rows, upper_columns, upper_values, n, n), invperm(E.step_of), 0)
 end
 
-LinearAlgebra.lu(A::Union{FlippedSparse,LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}}; options...) = lu(sparse(A); options...)
+LinearAlgebra.lu(A::Union{FlippedSparse,LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}}; options...) =
+    lu(sparse(A); options...)
 
 function LinearAlgebra.ldiv!(F::SparseLU, B::AbstractVecOrMat)
     check_same_rows(F, B)
@@ -92,7 +95,8 @@ function LinearAlgebra.ldiv!(F::SparseLU, B::AbstractVecOrMat)
     return ldiv!(UpperTriangular(F.U), ldiv!(LowerTriangular(F.L), B))
 end
 
-function LinearAlgebra.substitute!(A::Union{UpperTriangular{T,S},LowerTriangular{T,S}}, B::AbstractVecOrMat) where {T,S<:SparseMatrixCSC{T}}
+function LinearAlgebra.substitute!(A::Union{UpperTriangular{T,S},LowerTriangular{T,S}},
+                                   B::AbstractVecOrMat) where {T,S<:SparseMatrixCSC{T}}
     check_same_rows(A, B)
     data, is_upper = A.data, A isa UpperTriangular
     for column in axes(B, 2), j in (is_upper ? (data.n:-1:1) : (1:1:data.n))

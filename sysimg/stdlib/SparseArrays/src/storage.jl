@@ -26,7 +26,8 @@ struct SparseMatrixCSC{Tv,Ti<:Integer} <: AbstractSparseMatrixCSC{Tv,Ti}
 
     function SparseMatrixCSC{Tv,Ti}(m::Integer, n::Integer, colptr::Vector, rowval::Vector, nzval::Vector) where {Tv,Ti}
         (m >= 0 && n >= 0) || throw(ArgumentError("the size of a sparse matrix must not be negative, got ($m, $n)"))
-        if length(colptr) != n + 1 || colptr[1] != 1 || !issorted(colptr) || !(colptr[end] - 1 == length(rowval) == length(nzval))
+        if length(colptr) != n + 1 || colptr[1] != 1 || !issorted(colptr) ||
+            !(colptr[end] - 1 == length(rowval) == length(nzval))
             throw(ArgumentError("colptr must rise from 1, over n + 1 elements, to one more than the number of entries"))
         end
         return new{Tv,Ti}(m, n, colptr, rowval, nzval)

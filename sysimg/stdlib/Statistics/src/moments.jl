@@ -77,7 +77,8 @@ centered(x::AbstractVector, dims::Int) = x .- mean(x)
 centered(X::AbstractMatrix, dims::Int) = dims == 1 ? X .- mean(X; dims) : permutedims(X .- mean(X; dims))
 
 function check_observations(X::AbstractVecOrMat, Y::AbstractVecOrMat)
-    size(X, 1) == size(Y, 1) || throw(DimensionMismatch("the numbers of observations differ: $(size(X, 1)) and $(size(Y, 1))"))
+    size(X, 1) == size(Y, 1) ||
+        throw(DimensionMismatch("the numbers of observations differ: $(size(X, 1)) and $(size(Y, 1))"))
     return nothing
 end
 
@@ -85,7 +86,8 @@ cross_products(X::AbstractVecOrMat, Y::AbstractVecOrMat) = transpose(reshape(X, 
 cross_products(x::AbstractVector, y::AbstractVector) = sum(x .* conj.(y))
 
 """
-`cov(x[, y]; corrected = true, dims = 1)` is the covariance of two vectors, or the matrix of those between variables whose
+`cov(x[, y]; corrected = true, dims = 1)` is the covariance of two vectors,
+    or the matrix of those between variables whose
 observations run along `dims`.
 """
 function cov(X::AbstractVecOrMat, Y::AbstractVecOrMat; corrected::Bool = true, dims::Int = 1)
@@ -97,12 +99,15 @@ end
 
 cov(X::AbstractMatrix; options...) = cov(X, X; options...)
 cov(x::AbstractVector; corrected::Bool = true) = var(x; corrected)
-cov(observations::AbstractVector{<:AbstractVector}; corrected::Bool = true) = cov(stack(observations); corrected, dims = 2)
+cov(observations::AbstractVector{<:AbstractVector}; corrected::Bool = true) =
+    cov(stack(observations); corrected, dims = 2)
 
 # Rounding can take a correlation just outside its range.
 clamp_correlation(r) = r isa Real ? clamp(r, -1, 1) : r
 
-"`cor(x[, y]; dims = 1)` is Pearson's correlation of two vectors, or the matrix of those between variables, as for `cov`."
+"""
+`cor(x[, y]; dims = 1)` is Pearson's correlation of two vectors, or the matrix of those between variables, as for `cov`.
+"""
 function cor(X::AbstractVecOrMat, Y::AbstractVecOrMat; dims::Int = 1)
     A, B = centered(X, dims), centered(Y, dims)
     check_observations(A, B)

@@ -48,12 +48,14 @@ function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0
 end
 
 function quantile!(results::AbstractArray, v::AbstractVector, p::AbstractArray; options...)
-    size(results) == size(p) || throw(DimensionMismatch("size of p, $(size(p)), must equal size of q, $(size(results))"))
+    size(results) == size(p) ||
+        throw(DimensionMismatch("size of p, $(size(p)), must equal size of q, $(size(results))"))
     return copyto!(results, quantile!(v, p; options...))
 end
 
 """
-`quantile([f,] itr, p; sorted = false, alpha = 1, beta = alpha)` is the value below which the fraction `p` of the elements
+`quantile([f,] itr, p; sorted = false, alpha = 1,
+          beta = alpha)` is the value below which the fraction `p` of the elements
 lies, by linear interpolation. `p` may be a collection.
 """
 quantile(itr, p; options...) = quantile!(vec(collect(itr)), p; options...)
