@@ -76,8 +76,5 @@ index_shape() = ()
 @inline index_shape(i::Real, others...) = index_shape(others...)
 @inline index_shape(indices::AbstractArray, others...) = (axes(indices)..., index_shape(others...)...)
 
-# A tuple with one `true` for each dimension of that shape.
-@inline index_dimsum(I...) = map(Returns(true), index_shape(I...))
-
 total_span(::Tuple{}) = 0
 total_span(I::Tuple) = span(I[1]) + total_span(tail(I))
