@@ -31,8 +31,7 @@ function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
                                                        "$(axes1(A)). Try reshaping first."))
         if size(A, 1) * aligned_sizeof(S) % aligned_sizeof(T) != 0
             throw(ArgumentError("cannot reinterpret an `$S` array to `$T` whose first dimension has size " *
-                                "`$(size(A, 1))`. " *
-                                "The resulting array would have a non-integral first dimension."))
+                                "`$(size(A, 1))`. " * "The resulting array would have a non-integral first dimension."))
         end
     end
     return ReinterpretArray{T,N,S,typeof(A),false}(A)

@@ -12,8 +12,7 @@ using ..Base
 using ..Base: @propagate_inbounds, AbstractBroadcasted, OneTo, tail, safe_tail, axes1, isexpr, unalias, promote_op,
     promote_typejoin_union, shift_range, scale_range, word_function
 import ..Base: axes, size, length, ndims, eachindex, getindex, iterate, similar, copy, copyto!, convert, checkbounds,
-    keys,
-    firstindex, lastindex, mapreduce, IndexStyle, IteratorSize, IteratorEltype, LinearIndices
+    keys, firstindex, lastindex, mapreduce, IndexStyle, IteratorSize, IteratorEltype, LinearIndices
 
 export broadcast, broadcast!, BroadcastStyle, BroadcastFunction, broadcast_axes, broadcastable, dotview, @__dot__
 public AbstractArrayStyle, ArrayStyle, DefaultArrayStyle, Style, Broadcasted, broadcasted, materialize, materialize!,

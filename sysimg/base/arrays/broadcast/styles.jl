@@ -57,8 +57,7 @@ function result_style(a::BroadcastStyle, b::BroadcastStyle)
     forward isa Unknown && return backward
     (backward isa Unknown || forward === backward) && return forward
     error("conflicting broadcast rules defined\n  Broadcast.BroadcastStyle(::$(typeof(a)), ::$(typeof(b))) = " *
-          "$forward\n" *
-          "  Broadcast.BroadcastStyle(::$(typeof(b)), ::$(typeof(a))) = $backward\n" *
+          "$forward\n" * "  Broadcast.BroadcastStyle(::$(typeof(b)), ::$(typeof(a))) = $backward\n" *
           "One of these should be undefined (and thus return Broadcast.Unknown).")
 end
 

@@ -1,8 +1,8 @@
 # Sorting, and searching in sorted vectors.
 
 export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!,
-    sortslices,
-    searchsorted, searchsortedfirst, searchsortedlast, insorted, InsertionSort, QuickSort, MergeSort, PartialQuickSort
+    sortslices, searchsorted, searchsortedfirst, searchsortedlast, insorted, InsertionSort, QuickSort, MergeSort,
+    PartialQuickSort
 public Sort
 
 for name in (:sortperm!, :partialsort, :partialsort!, :partialsortperm, :partialsortperm!, :sortslices, :searchsorted,
@@ -20,9 +20,8 @@ import ..Base: sort, sort!, issorted, sortperm, sortperm!, partialsort, partials
     sortslices, searchsorted, searchsortedfirst, searchsortedlast, insorted
 
 export sort, sort!, issorted, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!,
-    searchsorted,
-    searchsortedfirst, searchsortedlast, insorted, Algorithm, InsertionSort, QuickSort, MergeSort, PartialQuickSort,
-    DEFAULT_STABLE, DEFAULT_UNSTABLE, SMALL_ALGORITHM, SMALL_THRESHOLD
+    searchsorted, searchsortedfirst, searchsortedlast, insorted, Algorithm, InsertionSort, QuickSort, MergeSort,
+    PartialQuickSort, DEFAULT_STABLE, DEFAULT_UNSTABLE, SMALL_ALGORITHM, SMALL_THRESHOLD
 
 Base.include_library_file(Sort, "comparison_sorts.jl")
 Base.include_library_file(Sort, "radix_sort.jl")

@@ -120,15 +120,14 @@ end
 `partialsort!(v, k; lt, by, rev, order)` moves to the index or range `k` what sorting would put there, and returns that.
 """
 partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; lt = isless, by = identity,
-             rev::Union{Bool,Nothing} = nothing,
-             order::Ordering = Forward, scratch = nothing) = partialsort!(v, k, ord(lt, by, rev, order))
+             rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, scratch = nothing) = partialsort!(v, k,
+             ord(lt, by, rev, order))
 
 function partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}, order::Ordering)
     checkbounds(v, k)
     count = Int(length(v))
     stable_quicksort!(snapshot(v), Int(firstindex(v)), Int(lastindex(v)), order, scratch_for(v, count, nothing),
-                      covered(k),
-                      depth_limit(count))
+                      covered(k), depth_limit(count))
     return Base.maybeview(v, k)
 end
 
@@ -143,8 +142,8 @@ sortperm(A::AbstractArray; kw...) = sortperm!(similar(Array{Int}, axes(A)), A; k
 
 "`sortperm!(indices, A; dims, alg, lt, by, rev, order)` stores `sortperm(A)` in `indices`."
 function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm = DEFAULT_STABLE, lt = isless,
-                   by = identity,
-                   rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward, initialized::Bool = false,
+                   by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward,
+                   initialized::Bool = false,
                        scratch = nothing,
                    dims...)
     if axes(indices) != axes(A)
@@ -168,8 +167,7 @@ function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector,
                               initialized::Bool = false)
     if axes(indices) != axes(v)
         throw(ArgumentError("The index vector is used as scratch space and must have the same length/indices as " *
-                            "the source " *
-                            "vector, $(axes(indices, 1)) != $(axes(v, 1))"))
+                            "the source " * "vector, $(axes(indices, 1)) != $(axes(v, 1))"))
     end
     return partialsort!(copyto!(indices, eachindex(v)), k, By(Fix1(getindex, v), ord(lt, by, rev, order)))
 end

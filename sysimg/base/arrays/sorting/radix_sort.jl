@@ -68,8 +68,7 @@ end
 # A counting sort by the digit `(key - least) >> shift`. Leaves in `ends` the number of elements up to each bucket's
 # end.
 function distribute!(v::AbstractVector, low::Int, high::Int, order::Ordering, space::RadixSpace,
-                     ends::AbstractVector{Int},
-                     least::UInt64, shift::Int)
+                     ends::AbstractVector{Int}, least::UInt64, shift::Int)
     scratch, digits, mask = space.scratch, space.digits, length(ends) - 1
     fill!(ends, 0)
     for k in 0:high-low

@@ -7,8 +7,8 @@ module LinearAlgebra
 
 using Base: @propagate_inbounds, OneTo, promote_op, result_type, require_one_based_indexing
 import Base: +, -, *, /, \, ^, ==, adjoint, transpose, inv, kron, kron!, isapprox, isone, size, axes, getindex,
-    setindex!,
-    parent, similar, copy, copyto!, convert, vec, conj, strides, getproperty, propertynames, iterate, IndexStyle,
+    setindex!, parent, similar, copy, copyto!, convert, vec, conj, strides, getproperty, propertynames, iterate,
+    IndexStyle,
         Matrix,
     Array, AbstractMatrix
 

@@ -98,8 +98,7 @@ end
 (`'A'`), those between two values (`'V'`), or those between two positions (`'I'`).
 """
 function syevr!(wanted::AbstractChar, range::AbstractChar, uplo::AbstractChar, A::AbstractMatrix{T}, low::Real,
-                high::Real,
-                from::Integer, to::Integer, tolerance::Real) where {T<:BlasFloat}
+                high::Real, from::Integer, to::Integer, tolerance::Real) where {T<:BlasFloat}
     n, R = checksquare(A), real(T)
     values, vectors, found = Vector{R}(undef, n), Matrix{T}(undef, n, wanted == 'V' ? n : 0), Ref{Cint}(0)
     support, integers = Vector{Cint}(undef, 2n + 2), Vector{Cint}(undef, 10n + 1)
@@ -130,8 +129,7 @@ function geev!(left::AbstractChar, right::AbstractChar, A::AbstractMatrix{T}) wh
     VL, VR = zeros(T, n, left == 'V' ? n : 0), zeros(T, n, right == 'V' ? n : 0)
     with_workspace(T) do work, count
         lapack(T, Val(:geev), left, right, n, with_stride(A)..., values..., with_stride(VL)..., with_stride(VR)...,
-               work,
-               count, extra...)
+               work, count, extra...)
     end
     return (values..., VL, VR)
 end
@@ -169,8 +167,7 @@ function gges!(left::AbstractChar, right::AbstractChar, A::AbstractMatrix{T}, B:
     α, β, Q, Z, extra = eigenvalue_outputs(T, n), zeros(T, n), zeros(T, n, n), zeros(T, n, n), real_workspace(T, 8n)
     with_workspace(T) do work, count
         lapack(T, Val(:gges), left, right, 'N', C_NULL, n, with_stride(A)..., with_stride(B)..., Ref{Cint}(0), α...,
-               β,
-               with_stride(Q)..., with_stride(Z)..., work, count, extra..., C_NULL)
+               β, with_stride(Q)..., with_stride(Z)..., work, count, extra..., C_NULL)
     end
     return (A, B, complex(joined(α)), β, Q, Z)
 end

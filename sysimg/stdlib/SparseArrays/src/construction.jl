@@ -20,9 +20,8 @@ default_combiner(values) = eltype(values) === Bool ? (|) : (+)
 combined. `sparse(A)` is a sparse copy of an array.
 """
 function sparse(rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer},
-                given::Union{AbstractVector,Number},
-                m::Integer = maximum(rows; init = 0), n::Integer = maximum(columns; init = 0),
-                combine::F = default_combiner(given)) where {F}
+                given::Union{AbstractVector,Number}, m::Integer = maximum(rows; init = 0),
+                n::Integer = maximum(columns; init = 0), combine::F = default_combiner(given)) where {F}
     values = given isa Number ? fill(given, length(rows)) : given
     length(rows) == length(columns) == length(values) ||
         throw(ArgumentError("the first three arguments' lengths must match, got $(length.((rows, columns, values)))"))
