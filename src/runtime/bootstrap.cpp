@@ -44,7 +44,7 @@ constexpr RuntimeType kRuntimeTypes[] = {
     {&CoreRoots::data_type_type, "DataType", sizeof(DataType), ReadOnly, 8,
      "layout name:TypeName super:DataType parameters:SimpleVector cached_types:SimpleVector instance hash:UInt32 "
      "flags:UInt32"},
-    {&CoreRoots::type_name_type, "TypeName", sizeof(TypeName), ReadOnly, 11,
+    {&CoreRoots::type_name_type, "TypeName", sizeof(TypeName), ReadOnly, 12,
      "name:Symbol module:Module singletonname:Symbol names:SimpleVector wrapper instances field_flags methods "
      "constructors hash:UInt64 n_uninitialized:Int32 is_abstract:Bool is_mutable:Bool is_primitive:Bool "
      "may_inline:Bool"},

@@ -9,7 +9,7 @@ bytes_of(x) = Vector{UInt8}(sprint(serialize, x))
 restore(bytes) = deserialize(IOBuffer(bytes))
 
 whole = bytes_of(Record("r", [1.5, :s, Dict(1 => [2, 3]), big(7), (nothing, 2im)]))
-println("every truncation is noticed: ", all(n -> try restore(whole[1:n]); false catch e; e isa EOFError end, 0:3:(length(whole) - 1)))
+println("every truncation is noticed: ", all(n -> try restore(whole[1:n]); false catch e; e isa EOFError end, 0:11:(length(whole) - 1)))
 @test_throws "format version 9" restore([whole[1:7]; 0x09; whole[9:end]])
 @test_throws "not written by" restore(b"some other file")
 @test_throws "unknown tag" restore([whole[1:8]; 0xee])

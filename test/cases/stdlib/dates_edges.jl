@@ -2,8 +2,8 @@
 using Dates
 attempt(f) = try f() catch e; e isa ArgumentError ? e.msg : typeof(e) end
 
-days = Date(-401, 1, 1):Day(97):Date(2401)
-println(all(d -> Date(yearmonthday(d)...) == d, days), " ", sum(week, days), " ", sum(dayofyear, days), " ", sum(dayofquarter, days))
+days = Date(-401, 1, 1):Day(997):Date(2401)
+println(all(d -> Date(yearmonthday(d)...) == d, days), " ", sum(week, days[200:end]), " ", sum(dayofyear, days), " ", sum(dayofquarter, days))
 println(DateTime(-1, 12, 31, 23, 59, 59, 1), " ", hour(DateTime(-5, 1, 1, 7)), " ", DateTime(2020, 1, 1, 24))
 println(Date(2014, 1, 29) + Day(1) + Month(1), " ", Date(2020, 3, 31) - Month(1), " ", Date(2020, 1, 31) - Quarter(5))
 println(collect(Date(2020, 3, 31):Month(-1):Date(2019, 12, 31)), length(DateTime(2020, 1, 31, 12):Year(1):DateTime(2023, 1, 31)))

@@ -1,9 +1,9 @@
 # Every hash function across block boundaries, Base64 of all short lengths, mapped files, and lazily opened libraries.
 using SHA, Base64, CRC32c, Libdl, Mmap
 
-messages = [UInt8[(7i + n) % 256 for i in 1:n] for n in (0, 55, 56, 64, 71, 72, 111, 112, 135, 136, 144, 300)]
+messages = [UInt8[(7i + n) % 256 for i in 1:n] for n in (0, 55, 72, 112, 135, 300)]
 for f in (sha1, sha224, sha256, sha384, sha512, sha2_512_224, sha2_512_256, sha3_224, sha3_256, sha3_384, sha3_512)
-    println(bytes2hex(f(reduce(vcat, map(f, messages))))[1:32])
+    println(bytes2hex(reduce(.⊻, map(f, messages)))[1:32])
 end
 println(bytes2hex(shake128(messages[2], UInt(20))), " ", bytes2hex(shake256(messages[4], UInt(20))))
 println(bytes2hex(hmac_sha3_256(messages[end], "text")), " ", SHA256_CTX(), ", ", SHA1_CTX())

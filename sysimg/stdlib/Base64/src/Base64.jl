@@ -23,26 +23,29 @@ Base.isreadable(::Base64EncodePipe) = false
 Base.iswritable(pipe::Base64EncodePipe) = iswritable(pipe.io)
 
 function Base.unsafe_write(pipe::Base64EncodePipe, bytes::Ptr{UInt8}, size::UInt)
-    out = sizehint!(UInt8[], 4 * (size ÷ 3 + 1))
-    for i in 1:size
-        pipe.bits = (pipe.bits << 8) | unsafe_load(bytes, i)
-        (pipe.count += 1) == 3 && emit_group!(out, pipe)
+    (; bits, count), filled = pipe, 0
+    out = Vector{UInt8}(undef, 4 * ((count + Int(size)) ÷ 3))
+    for i in 1:Int(size)
+        bits = (bits << 8) | unsafe_load(bytes, i)
+        (count += 1) == 3 || continue
+        @inbounds out[filled + 1], out[filled + 2], out[filled + 3], out[filled + 4] = letters(bits)
+        count, filled = 0, filled + 4
     end
+    pipe.bits, pipe.count = bits, count
     write(pipe.io, out)
     return Int(size)
 end
 Base.write(pipe::Base64EncodePipe, byte::UInt8) = write(pipe, [byte])
 
-function emit_group!(out::Vector{UInt8}, pipe::Base64EncodePipe)
-    group = pipe.bits << (8 * (3 - pipe.count))
-    for i in 0:3
-        push!(out, i <= pipe.count ? ALPHABET[((group>>(18-6i))&0x3f)+1] : PADDING)
-    end
-    pipe.count = 0
-    return out
-end
+# The text of the three lowest bytes.
+@inline letters(bits::UInt32) = map(shift -> @inbounds(ALPHABET[(bits >> shift) & 0x3f + 1]), (18, 12, 6, 0))
 
-Base.close(pipe::Base64EncodePipe) = (pipe.count > 0 && write(pipe.io, emit_group!(UInt8[], pipe)); nothing)
+function Base.close(pipe::Base64EncodePipe)
+    count, pipe.count = pipe.count, 0
+    count == 0 && return nothing
+    write(pipe.io, [i <= count + 1 ? letter : PADDING for (i, letter) in enumerate(letters(pipe.bits << (8 * (3 - count))))])
+    return nothing
+end
 
 "`base64encode(values...)` is the Base64 text of what `write` gives for the values; `base64encode(f, values...)` uses `f`."
 function base64encode(writer::Function, values...; context = nothing)
@@ -89,9 +92,25 @@ function decode_group!(out::Vector{UInt8}, io::IO)
     return out
 end
 
+# Decodes up to the first group that has padding or something to skip. Returns the bytes and how much text they took.
+function decode_plain_groups(text::AbstractVector{UInt8})
+    Base.require_one_based_indexing(text)
+    out, groups = Vector{UInt8}(undef, 3 * (length(text) ÷ 4)), 0
+    @inbounds while 4 * groups + 4 <= length(text)
+        sextet(i) = @inbounds Int(SEXTETS[text[i] + 1])
+        bits = sextet(4groups + 1) << 18 | sextet(4groups + 2) << 12 | sextet(4groups + 3) << 6 | sextet(4groups + 4)
+        bits < 0 && break
+        out[3groups + 1], out[3groups + 2], out[3groups + 3] = (bits >> 16) % UInt8, (bits >> 8) % UInt8, bits % UInt8
+        groups += 1
+    end
+    return resize!(out, 3 * groups), 4 * groups
+end
+
 "`base64decode(text)` is the vector of bytes that Base64 text stands for."
 function base64decode(text)
-    io, out = IOBuffer(text), UInt8[]
+    bytes = text isa AbstractString ? codeunits(String(text)) : text
+    out, used = decode_plain_groups(bytes)
+    io = IOBuffer(bytes[(used + 1):end])
     while !eof(io)
         decode_group!(out, io)
     end

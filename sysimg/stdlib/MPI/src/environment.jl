@@ -45,8 +45,9 @@ function returned(f)
     return result[]
 end
 
-"`MPI.ThreadLevel`: which threads may call MPI, from `MPI.THREAD_SINGLE` to `MPI.THREAD_MULTIPLE`."
 @enum ThreadLevel::Cint THREAD_SINGLE THREAD_FUNNELED THREAD_SERIALIZED THREAD_MULTIPLE
+"`MPI.ThreadLevel`: which threads may call MPI, from `MPI.THREAD_SINGLE` to `MPI.THREAD_MULTIPLE`."
+ThreadLevel
 
 thread_level(level::ThreadLevel) = level
 

@@ -31,9 +31,12 @@ const Bytes = Union{AbstractVector{UInt8},NTuple{N,UInt8} where {N}}
 function update!(c::Context, bytes::Bytes, count::Integer = length(bytes))
     c.finished && error("Cannot update CTX after `digest!` has been called on it")
     count <= length(bytes) || throw(BoundsError(bytes, count))
-    for byte in Iterators.take(bytes, count)
-        @inbounds c.block[c.filled+=1] = byte
-        c.filled == length(c.block) && (compress!(c); c.filled = 0)
+    done = 0
+    while done < count
+        size = min(length(c.block) - c.filled, Int(count) - done)
+        copyto!(c.block, c.filled + 1, bytes, firstindex(bytes) + done, size)
+        done += size
+        (c.filled += size) == length(c.block) && (compress!(c); c.filled = 0)
     end
     c.total += count
     return nothing
@@ -109,7 +112,8 @@ function define_algorithm(name::Symbol, start::Vector{W}, block_size::Int, size:
         @eval $keyed(key::Vector{UInt8}, message) = digest!(absorb!(HMAC_CTX($C(), key), message))
         Docs.record!(SHA, f, "`$f(message)` is the $size-byte hash of bytes, a string or a stream.")
         Docs.record!(SHA, keyed, "`$keyed(key, message)` is the keyed hash of a message, with `$f`.")
-        Core.eval(SHA, Expr(:export, f, keyed))
+        Core.eval(SHA, Expr(:export, f))
+        startswith(String(alias), "SHA2_512_") || Core.eval(SHA, Expr(:export, keyed))
     end
     return C
 end

@@ -9,6 +9,8 @@ const ROUND_CONSTANTS = root_fractions(3, 1:80)
 
 block_word(c::Context{name,W}, i::Int) where {name,W} = GC.@preserve c unsafe_load(Ptr{W}(pointer(c.block)), i)
 
+add_to_state!(c::Context, words::Tuple) = foreach(i -> c.state[i] += words[i], eachindex(words))
+
 compress!(c::Context) = is_sponge(c) ? absorb_block!(c) : sha2_block!(c)
 
 function compress!(context::Context{:SHA1})
@@ -20,8 +22,7 @@ function compress!(context::Context{:SHA1})
                 t <= 60 ? ((b & c) | (b & d) | (c & d)) + 0x8f1bbcdc : (b ⊻ c ⊻ d) + 0xca62c1d6
         a, b, c, d, e = bitrotate(a, 5) + mixed + e + w[t], a, bitrotate(b, 30), c, d
     end
-    context.state .+= (a, b, c, d, e)
-    return nothing
+    return add_to_state!(context, (a, b, c, d, e))
 end
 
 # The rotations of the functions σ₀, σ₁, Σ₀ and Σ₁. For the first two the last is a shift.
@@ -39,8 +40,7 @@ function sha2_block!(context::Context{name,W}) where {name,W}
         mixed = h + big_sigma(e, r[4]) + ((e & f) ⊻ (~e & g)) + (ROUND_CONSTANTS[t] >> (64 - 8 * sizeof(W))) % W + w[t]
         a, b, c, d, e, f, g, h = mixed + big_sigma(a, r[3]) + ((a & b) ⊻ (a & c) ⊻ (b & c)), a, b, c, d + mixed, e, f, g
     end
-    context.state .+= (a, b, c, d, e, f, g, h)
-    return nothing
+    return add_to_state!(context, (a, b, c, d, e, f, g, h))
 end
 
 function absorb_block!(c::Context)
