@@ -69,6 +69,7 @@ Node* Desugarer::let_bindings(Values bindings, Value body) {
     return tree_.block(outside, tree_.scope(tree_.block(inside, rest), false));
 }
 
+// The caller gives each pass its scope, which in a `for` also holds the loop's variables.
 Node* Desugarer::loop_body(Value body, uint32_t leave) {
     const LoopExits exits{leave, exit_count_++};
     const Override<const LoopExits*> inside(function_.loop, &exits);
@@ -76,7 +77,7 @@ Node* Desugarer::loop_body(Value body, uint32_t leave) {
     Expr* block = as_nonempty(body, "block"_sym);
     const bool is_marked = block != nullptr && as_expr(block->values().back(), "loopinfo"_sym) != nullptr;
     Value statements = is_marked ? make_expr(block->head, block->values().first(block->size() - 1)) : body;
-    Node* result = tree_.numbered(Kind::Exitable, exits.next, {tree_.scope(expression(statements), true)});
+    Node* result = tree_.numbered(Kind::Exitable, exits.next, {expression(statements)});
     return is_marked ? tree_.block({result, expression(block->values().back())}) : result;
 }
 
@@ -88,7 +89,7 @@ Node* Desugarer::while_loop(Expr* expr) {
         const Override<const LoopExits*> inside(function_.loop, &exits);
         condition = expression(expr->arg(0));
     }
-    Node* step = tree_.branch(condition, loop_body(expr->arg(1), leave), tree_.numbered(Kind::Exit, leave));
+    Node* step = tree_.branch(condition, tree_.scope(loop_body(expr->arg(1), leave), true), tree_.numbered(Kind::Exit, leave));
     return tree_.numbered(Kind::Exitable, leave, {tree_.node(Kind::Loop, {step})});
 }
 

@@ -72,9 +72,15 @@ end
     return T(result)
 end
 
-@assume_effects :foldable function ^(x::Float64, n::Integer)
+# The smallest exponents give what they give as literals.
+@inline function ^(x::T, n::Integer) where {T<:IEEEFloat}
     n == 2 && return x * x
-    n == 3 && return x * x * x
+    n == 3 && T !== Float16 && return x * x * x
+    n == -1 && return inv(x)
+    return T(float_power(Float64(x), n))
+end
+
+@assume_effects :foldable function float_power(x::Float64, n::Integer)
     if 0 <= n <= 512
         result = compensated_power(x, n % Int)
         1e-290 < abs(result) < Inf && return result
@@ -83,7 +89,6 @@ end
     magnitude = libm_pow(abs(x), Float64(n))
     return isodd(n) ? copysign(magnitude, x) : magnitude
 end
-^(x::Union{Float16,Float32}, n::Integer) = n == 3 && x isa Float32 ? x * x * x : oftype(x, Float64(x)^n)
 
 # Binary exponentiation that carries the rounding error of each product, so that only the last sum rounds.
 @inline function compensated_power(x::Float64, n::Int)

@@ -30,6 +30,10 @@ function summary(io::IO, items::AbstractArray)
     return nothing
 end
 
+# Prints each index after a comma, as in the description of a view. Custom axes extend it.
+showindices(io::IO) = nothing
+showindices(io::IO, index, others...) = (print(io, ", ", index isa Slice ? ":" : index); showindices(io, others...))
+
 "`Base.showarg(io, x, toplevel)`: describe `x` for `summary`; wrappers of arrays extend it to say how they were made."
 showarg(io::IO, @nospecialize(x), toplevel) = print(io, toplevel ? "" : "::", Typeof(x))
 
