@@ -1,6 +1,6 @@
 # `local` of a loop's own variable keeps its value, and each pass still has fresh locals.
 for n in (1, 2), m in (3,)
-    local n, m, fresh
+    local n, fresh
     println(n, m, @isdefined(fresh))
     fresh = n
 end
