@@ -63,9 +63,15 @@ bool is_short(const LoopFacts& facts, const Loop& loop) {
     return false;
 }
 
+// The poll before a call serves a loop as well as one of its own.
 bool has_poll(const LoopFacts& facts, const Loop& loop) {
+    const llvm::StringRef poll = facts.function.getFnAttribute(kLoopPollAttribute).getValueAsString();
+    const auto calls_poll = [&](const Instruction& each) {
+        const auto* call = llvm::dyn_cast<llvm::CallBase>(&each);
+        return call != nullptr && call->getCalledFunction() != nullptr && call->getCalledFunction()->getName() == poll;
+    };
     return llvm::any_of(loop.blocks(), [&](BasicBlock* block) {
-        return llvm::any_of(*block, is_poll) && runs_each_time(facts, loop, block);
+        return llvm::any_of(*block, calls_poll) && runs_each_time(facts, loop, block);
     });
 }
 

@@ -93,6 +93,20 @@ void name_callee(Emitter& emitter, Value callee, ForeignName name, machine::Call
     call.target = b.get(target);
 }
 
+// A task's object is made on first use and never changes, so the runtime is asked only once.
+Datum current_task_object(Emitter& emitter, Value callee, ForeignName name) {
+    machine::Builder& b = emitter.b;
+    const machine::VariableId object = b.new_variable(Type::Ref);
+    const ValueId known = b.load(Type::Ref, Emitter::task(), offsetof(TaskState, object), {kRuntimeAlias});
+    b.set(object, known);
+    b.rarely(emitter.is_null(known), [&] {
+        machine::Call call{.flags = machine::kNoWrites};
+        name_callee(emitter, callee, name, call);
+        b.set(object, b.call(call, Type::Ref, {}));
+    });
+    return emitter.boxed(core.task_type, b.get(object));
+}
+
 }  // namespace
 
 std::optional<Datum> lower_foreign_call(Emitter& emitter, const BuiltinCall& call) {
@@ -107,6 +121,7 @@ std::optional<Datum> lower_foreign_call(Emitter& emitter, const BuiltinCall& cal
     const bool is_pointer = as_instance_of(arguments[0].shape->type, core.pointer_name) != nullptr;
     const ForeignName name = arguments[0].constant ? name_of(emitter, arguments[0].constant) : ForeignName();
     if (name.function.empty() && !is_pointer) return std::nullopt;
+    if (name.function == "juliet_current_task") return current_task_object(emitter, arguments[0].constant, name);
 
     const Shape& result = emitter.unit.shape(result_type);
     const bool is_void = result_type == core.nothing_type || result_type == core.bottom;
