@@ -10,6 +10,8 @@ namespace juliet {
 namespace {
 
 constexpr uint32_t kMaxConstantRecursion = 8;
+// Statements times slots. Each block has a state for every slot, so code beyond this is left to the interpreter.
+constexpr size_t kMaxStateSize = 40000000;
 
 // The tasks that are inside a session, once for each.
 std::mutex active_mutex;
@@ -26,7 +28,9 @@ CodeInfo* source_or_null(MethodInstance* instance) {
     }
     CodeInfo* code = nullptr;
     catching([&] { code = source_of(instance); });
-    return code;
+    const bool is_huge = code != nullptr && (code->flags & kHasLoops) != 0 &&
+                         lowered::statements(code).size() * code->slot_names->size() > kMaxStateSize;
+    return is_huge ? nullptr : code;
 }
 
 Effects effects_of(const Frame& frame) {

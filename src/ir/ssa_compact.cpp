@@ -10,7 +10,7 @@ namespace {
 
 using Packed = CompactFunction;
 
-// Numbers objects in order of first use. The function that is being packed keeps them alive.
+// Numbers objects in order of first use.
 class ObjectTable {
 public:
     explicit ObjectTable(size_t most) : slots_(std::bit_ceil(2 * most + 2), 0) { objects_.push_back(nullptr); }
@@ -34,7 +34,7 @@ public:
 
 private:
     SmallVector<uint32_t, 256> slots_;
-    SmallVector<Value, 64> objects_;
+    SmallVector<Value, 128, gc::Allocator<Value>> objects_;
 };
 
 class Packer {

@@ -7,7 +7,6 @@
 #include "ir/ssa_compact.h"
 #include "optimizer/finish.h"
 #include "optimizer/passes.h"
-#include "runtime/native.h"
 
 namespace juliet {
 
@@ -53,39 +52,6 @@ bool takes_varargs(const MethodInstance* instance) { return instance->source->ha
 
 Value infer_return_type(Value signature, World world) {
     return Session(native_interpreter(), world).infer_call_type(signature)->return_type;
-}
-
-namespace {
-
-// Calls `describe` with the result for each method that a signature matches, or with null if it has no source.
-template <class Describe>
-Value describe_matches(Value signature, Describe describe) {
-    const World world = current_task()->world;
-    gc::Vector<Value> results;
-    for (const MethodMatch& match : find_methods(signature, world, kNoMatchLimit).matches) {
-        MethodInstance* instance = specialize(match.method, match.signature, match.static_parameters);
-        results.push_back(describe(infer_instance(instance, world)));
-    }
-    return make_svec(results);
-}
-
-}  // namespace
-
-JULIET_NATIVE(Value, juliet_return_types, (Value signature)) {
-    return describe_matches(signature, [](CodeInstance* code) { return code ? code->return_type : core.any_type; });
-}
-
-JULIET_NATIVE(Value, juliet_inferred_effects, (Value signature)) {
-    return describe_matches(signature,
-                            [](CodeInstance* code) { return box_int(code ? code->effects & effect::kTotal : 0); });
-}
-
-JULIET_NATIVE(Value, juliet_optimized_text, (Value signature)) {
-    return describe_matches(signature, [](CodeInstance* code) -> Value {
-        if (code == nullptr) return make_string("");
-        Value constant = constant_result(code);
-        return make_string(constant != nullptr ? "Return " + describe(constant) + "\n" : print(optimized_ir(code)));
-    });
 }
 
 }  // namespace juliet

@@ -9,7 +9,7 @@ namespace juliet {
 
 // The code instance that is valid in `world`, cached or new, linked into `instance` and with its back edges in place.
 // Top-level code is compiled only as a loop's continuation.
-// Null if there is no source because a generator throws; the interpreter then reports the error.
+// Null if the code is huge, or if there is none because a generator throws; the interpreter then takes over.
 CodeInstance* infer_instance(MethodInstance* instance, World world);
 
 // Whether the Julia code that `task` runs was started by inference, for a generator or a constant call. Such code

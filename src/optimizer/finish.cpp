@@ -116,21 +116,17 @@ bool gains_much_from_inlining(Value return_type) {
     return as_instance_of(return_type, core.tuple_name) != nullptr && !is_concrete(return_type);
 }
 
-void dump_result(const Frame& frame) {
-    std::string text = std::string(frame.depth, ' ') + std::string(frame.code->name->view()) + "(";
+std::string print_heading(const Frame& frame) {
+    std::string text = std::string(frame.code->name->view()) + "(";
     for (size_t i = 1; i < frame.arguments.size(); ++i) text += (i > 1 ? ", " : "") + describe(frame.arguments[i]);
+    return text + ") :: " + describe(frame.result);
+}
+
+void dump_result(const Frame& frame) {
     const CodeInstance* code = frame.code_instance;
-    text += ") :: " + describe(frame.result) + "  effects " + std::to_string(code->effects) + " cost " +
-            std::to_string(code->inlining_cost) + (has_flag(code, kShouldInline) ? " inline\n" : "\n");
-    if (is_dumped(Dump::Types, frame.instance)) {
-        text += lowered::print(frame.code);
-        for (size_t i = 0; i < lowered::statements(frame.code).size(); ++i) {
-            const Lattice type = frame.facts[i].plan.result;
-            if (lowered::statements(frame.code)[i].op != lowered::Op::Call || !type.is_set()) continue;
-            text += "  %" + std::to_string(i) + " :: " + describe(type) + "\n";
-        }
-    }
-    std::fputs(text.c_str(), stderr);
+    std::fprintf(stderr, "%*s%s  effects %u cost %u%s\n", static_cast<int>(frame.depth), "",
+                 print_heading(frame).c_str(), code->effects & effect::kTotal, code->inlining_cost,
+                 has_flag(code, kShouldInline) ? " inline" : "");
 }
 
 struct DumpSettings {
@@ -158,6 +154,24 @@ bool is_dumped(Dump what, const MethodInstance* instance) {
     if ((settings.kinds >> static_cast<uint32_t>(what) & 1) == 0) return false;
     if (settings.only == nullptr || what == Dump::Verify) return true;
     return instance != nullptr && instance->source->name->view() == settings.only;
+}
+
+std::string print_types(const Frame& frame) {
+    const std::string lines = lowered::print(frame.code);
+    const std::span<const lowered::Statement> statements = lowered::statements(frame.code);
+    std::string text = print_heading(frame) + "\n";
+    size_t start = 0;
+    for (size_t i = 0, end = 0; i < statements.size() && (end = lines.find('\n', start)) != lines.npos;
+         ++i, start = end + 1) {
+        const Lattice type = frame.facts[i].plan.result;
+        const bool is_call = statements[i].op == lowered::Op::Call || statements[i].op == lowered::Op::ReadSlot;
+        text += lines.substr(start, end - start) +
+                (!type.is_set() ? "  (never runs)"
+                 : is_call      ? " :: " + describe(type.unconditional())
+                                : "") +
+                "\n";
+    }
+    return text + lines.substr(start);
 }
 
 void optimize(Function& function) {
@@ -209,7 +223,8 @@ void OptimizingInterpreter::finish(Frame& frame) {
         code->effects &= effect::kTotal;
     }
     gc::store(code, code->inferred, cached);
-    if (is_dumped(Dump::Results, frame.instance) || is_dumped(Dump::Types, frame.instance)) dump_result(frame);
+    if (is_dumped(Dump::Results, frame.instance)) dump_result(frame);
+    if (is_dumped(Dump::Types, frame.instance)) std::fprintf(stderr, "%s\n", print_types(frame).c_str());
 }
 
 OptimizingInterpreter& native_interpreter() {

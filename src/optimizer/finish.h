@@ -22,10 +22,13 @@ protected:
 // The one whose results are run.
 OptimizingInterpreter& native_interpreter();
 
+// A frame's lowered code, with the type of each call.
+std::string print_types(const Frame& frame);
+
 // `JULIET_DUMP` is a list of words, and `JULIET_DUMP_ONLY` the name of the one function to which it applies.
 enum class Dump : uint8_t {
     Results,  // `results`: a line for each function that is inferred
-    Types,    // `types`: also its statements with their types
+    Types,    // `types`: its statements with their types
     Passes,   // `passes`: its IR after each pass
     Ir,       // `ir`: the IR that is handed to code generation
     Verify,   // `verify`: prints nothing, but checks the IR after each pass

@@ -39,6 +39,10 @@ macro _splatnew(type, fields)
     return Expr(:escape, Expr(:splatnew, type, fields))
 end
 
+macro latestworld()
+    return Expr(:latestworld)
+end
+
 macro _meta(parts...)
     return Expr(:escape, Expr(:meta, parts...))
 end

@@ -1,6 +1,7 @@
 # The parts of the language that are library code: reflection on methods and modules, and the larger macros.
 
 include("method_reflection.jl")
+include("code_reflection.jl")
 include("module_reflection.jl")
 include("enums.jl")
 include("kwdef.jl")

@@ -1,3 +1,4 @@
+# flags: --tier=baseline
 # What does not escape costs no allocation. The reference allocates here, so the output is reasoned.
 mutable struct Body
     x::Float64

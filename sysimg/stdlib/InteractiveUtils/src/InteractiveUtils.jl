@@ -5,7 +5,8 @@ module InteractiveUtils
 
 using Base: isexpr, unwrap_unionall
 
-export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_llvm, @code_llvm
+export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_llvm, @code_llvm, code_warntype,
+    @code_lowered, @code_typed, @code_warntype
 
 # Calls `visit(mod, name, value)` for each global of `root` and of the modules inside it.
 function each_global(visit, root::Module)
@@ -113,6 +114,32 @@ macro code_llvm(arguments...)
     call = query_call(code_llvm, last(arguments))
     append!(call.args[1].args, Expr(:kw, option.args...) for option in Base.front(arguments))
     return call
+end
+
+"`code_warntype([io,] f, types)` prints the lowered code of each matching method, with the type of each call."
+code_warntype(f, types = Base.default_tt(f)) = code_warntype(stdout, f, types)
+function code_warntype(io::IO, f, types = Base.default_tt(f))
+    for (listing, _) in code_typed(f, types; optimize = false)
+        println(io, listing)
+    end
+end
+
+first_lowered(f, types) = first(code_lowered(f, types))
+first_typed(f, types) = first(code_typed(f, types))
+
+"`@code_lowered call` is the lowered code of the method that the call would run."
+macro code_lowered(ex)
+    return query_call(first_lowered, ex)
+end
+
+"`@code_typed call` is the optimised code that the call would run, paired with the type of its result."
+macro code_typed(ex)
+    return query_call(first_typed, ex)
+end
+
+"`@code_warntype call` prints the types that inference finds inside the method that the call would run."
+macro code_warntype(ex)
+    return query_call(code_warntype, ex)
 end
 
 end

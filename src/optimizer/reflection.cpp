@@ -1,0 +1,54 @@
+// Shows Julia code what the compiler makes of a call.
+#include "inference/session.h"
+#include "optimizer/compile.h"
+#include "optimizer/finish.h"
+#include "runtime/native.h"
+
+namespace juliet {
+namespace {
+
+// Infers afresh, to catch the facts of one frame, which no cache keeps.
+class TypeListing : public AbstractInterpreter {
+public:
+    TypeListing(MethodInstance* instance, List* cache)
+        : AbstractInterpreter({.speculates = false, .skips_throw_blocks = false}, cache, cache), instance_(instance) {}
+
+    void finish(Frame& frame) override {
+        if (frame.instance == instance_ && !frame.has_constant_arguments) text = print_types(frame);
+        native_interpreter().finish(frame);
+    }
+
+    std::string text;
+
+private:
+    MethodInstance* instance_;
+};
+
+Value describe_code(MethodInstance* instance, CodeInstance* code, Value form, World world) {
+    if (form == "effects"_sym) return box_int(code != nullptr ? code->effects & effect::kTotal : 0);
+    if (code == nullptr) throw_error("cannot infer this method: it is too large, or its generator needs other types");
+    if (form == "lowered"_sym) return make_string(lowered::print(instance->source));
+    if (form == "inferred"_sym) {
+        TypeListing listing(instance, make_hash_set());
+        Session(listing, world).infer(instance);
+        return make_string(listing.text);
+    }
+    Value constant = constant_result(code);
+    return make_string(constant != nullptr ? "Return " + describe(constant) + "\n" : print(optimized_ir(code)));
+}
+
+}  // namespace
+
+JULIET_NATIVE(Value, juliet_describe_code, (Value signature, Value form)) {
+    const World world = current_task()->world;
+    gc::Vector<Value> results;
+    for (const MethodMatch& match : find_methods(signature, world, kNoMatchLimit).matches) {
+        MethodInstance* instance = specialize(match.method, match.signature, match.static_parameters);
+        CodeInstance* code = infer_instance(instance, world);
+        results.push_back(make_svec(
+            {describe_code(instance, code, form, world), code != nullptr ? code->return_type : core.any_type}));
+    }
+    return make_svec(results);
+}
+
+}  // namespace juliet
