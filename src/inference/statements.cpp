@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "inference/session.h"
+#include "inference/speculation.h"
 
 namespace juliet {
 namespace {
@@ -127,14 +128,16 @@ Plan static_parameter(Frame& frame, const Statement& statement) {
     return known(is_bounded ? Lattice::of(subtypes_of(var->upper)) : Lattice::any(), effect::kFoldable);
 }
 
-// By convention such functions never return. A wrong guess costs only speed.
-bool names_thrower(const Symbol* name) {
-    const std::string_view text = name->view();
-    return text == "error" || text == "kwerr" || text.starts_with("throw") || text.starts_with("_throw");
+// By convention the library's functions of these names never return. A wrong guess costs only speed.
+bool names_thrower(Binding* binding, World world) {
+    const std::string_view text = binding->name->view();
+    if (text != "error" && text != "kwerr" && !text.starts_with("throw") && !text.starts_with("_throw")) return false;
+    const ResolvedBinding resolved = resolve_binding(binding, world);
+    return resolved.kind == BindingKind::Constant && is_library_module(resolved.owner->module);
 }
 
 // The statement before which the calls of a block only prepare an exception.
-uint32_t find_throw(const CodeInfo* code, const lowered::FlowBlock& block) {
+uint32_t find_throw(const CodeInfo* code, const lowered::FlowBlock& block, World world) {
     const std::span<const Statement> all = lowered::statements(code);
     for (uint32_t i = block.first; i < block.end; ++i) {
         if (all[i].op != Op::Call) continue;
@@ -142,7 +145,7 @@ uint32_t find_throw(const CodeInfo* code, const lowered::FlowBlock& block) {
         if (callee.kind == OperandKind::Constant) {
             if (code->constants->at(callee.index) == builtin_function(BuiltinId::Throw)) return i;
         } else if (callee.kind == OperandKind::Ssa && all[callee.index].op == Op::ReadGlobal) {
-            if (names_thrower(static_cast<Binding*>(code->constants->at(all[callee.index].target))->name)) return i;
+            if (names_thrower(static_cast<Binding*>(code->constants->at(all[callee.index].target)), world)) return i;
         }
     }
     return block.first;
@@ -180,7 +183,7 @@ void Session::run_block(Frame& frame, uint32_t b) {
 
     // What a whole function does before it throws is its real work.
     const bool may_be_cold = parameters_.skips_throw_blocks && (b > 0 || block.end - block.first < 40);
-    const uint32_t cold_until = may_be_cold ? find_throw(frame.code, block) : 0;
+    const uint32_t cold_until = may_be_cold ? find_throw(frame.code, block, world_) : 0;
     for (uint32_t i = block.first; i < block.end; ++i) {
         ++frame.clock;
         const Plan plan = run_statement(frame, i, i < cold_until);

@@ -149,6 +149,11 @@ TEST(Inference, DoesNotRunEffectsOnTheWayToAThrow) {
     EXPECT_EQ(run_julia("isempty(complaints)"), core.true_value);
 }
 
+TEST(Inference, TakesOnlyTheLibrarysFunctionsForThrowers) {
+    run_julia("throw_dice(n) = n + 1; play(n) = throw_dice(2n)");
+    EXPECT_TRUE(returns("play", "Int", "Int"));
+}
+
 TEST(Inference, EndsAResultWhenAMethodOrAConstantChanges) {
     run_julia("const FACTOR = 2; inner(x) = 1; outer(x) = inner(x) * FACTOR");
     const CodeInstance* first = inferred("outer", "Int");

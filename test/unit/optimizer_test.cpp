@@ -110,6 +110,36 @@ TEST(MutableReplacement, KeepsAnObjectThatAHandlerReads) {
     EXPECT_EQ(code.count(Op::New), 1);
 }
 
+int stack_objects(const Optimized& code) {
+    return code.count_if([](const ssa::Instruction& value) { return value.has(ssa::kOnStack); });
+}
+
+TEST(StackAllocation, FollowsObjectsThroughCallsThatDoNotRetainThem) {
+    run_julia(
+        "const KEPT = []; @noinline reads(r) = r[] + 1; @noinline gives_back(r) = (r[] += 1; r); @noinline keeps(r) = "
+        "(push!(KEPT, r); 1)");
+    EXPECT_EQ(stack_objects(Optimized("x -> reads(gives_back(Ref(x)))", "Int")), 1);
+    EXPECT_EQ(stack_objects(Optimized("x -> keeps(gives_back(Ref(x)))", "Int")), 0);
+    EXPECT_EQ(stack_objects(Optimized("x -> gives_back(Ref(x))", "Int")), 0);
+}
+
+TEST(StackAllocation, LeavesOnTheHeapWhatTheNextRoundStillUses) {
+    run_julia("@noinline distance(a, b) = a[] - b[]");
+    const Optimized code("(old, n) -> (s = 0; for i in 1:n; new = Ref(i); s += distance(new, old); old = new; end; s)",
+                         "Base.RefValue{Int},Int");
+    EXPECT_EQ(code.count(Op::New), 1);
+    EXPECT_EQ(stack_objects(code), 0);
+}
+
+TEST(UnboxedPhis, KeepsTheResultsOfGuardedCallsUnboxed) {
+    const Optimized code("v -> v[1] * 2 + 1", "Vector{Any}");
+    EXPECT_EQ(code.count(BuiltinId::MulInt), 1);
+    EXPECT_EQ(code.count(BuiltinId::MulFloat), 1);
+    EXPECT_GT(
+        code.count_if([](const ssa::Instruction& value) { return value.op == Op::Phi && is<UnionType>(value.type); }),
+        0);
+}
+
 TEST(Construction, PassesVariablesToHandlersInFrameSlots) {
     const Optimized code("n -> (y = 1; try y = 2; y = div(1, n) catch; end; y)", "Int");
     EXPECT_EQ(code.ir.slot_types.size(), 1U);
