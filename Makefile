@@ -97,11 +97,15 @@ test lint:
 	@$(MAKE) run-$(@:test=tests)
 
 UNIT_TESTS := $(patsubst test/unit/%.cpp,$(BUILD)/bin/%,$(filter %_test.cpp,$(UNIT_SOURCES)))
-EVERY_TIER := test/conformance/core test/cases
+EVERY_TIER := test/conformance/core test/cases/codegen test/cases/compiler test/cases/lowering
 run-tests: all $(UNIT_TESTS)
 	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) test/scripts test/conformance test/cases \
 	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
 	    with:--gc-stress=10000 test/conformance/core
+
+.PHONY: test-tiers
+test-tiers: all
+	@test/run.py --juliet $(JULIET) $(foreach tier,interpret baseline llvm,with:--tier=$(tier) test/conformance test/cases)
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
 run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS))

@@ -48,7 +48,7 @@ Datum Emitter::narrow(const Datum& datum, Value type) {
     const auto& members = datum.shape->members;
     const size_t index = std::ranges::find(members, &target) - members.begin();
     if (!datum.shape->is_open_union()) return index < members.size() ? member(datum, index) : undefined(type);
-    const Datum other = boxed(type, datum.parts.back());
+    Datum other = boxed(type, datum.parts.back());
     if (index == members.size()) return other;
     const Place place = new_place(target);
     choose(
