@@ -14,6 +14,7 @@ struct Plugin {
     machine::OptimizingBackend* backend = nullptr;
     std::string error;
     machine::Linker* linker = nullptr;
+    void* library = nullptr;
 };
 
 const char* plugin_cpu = nullptr;
@@ -29,6 +30,7 @@ Plugin load() {
     Plugin plugin;
     plugin.backend = reinterpret_cast<machine::PluginEntry>(entry)(options, plugin.error);
     if (plugin.backend != nullptr) {
+        plugin.library = library;
         plugin.linker = reinterpret_cast<machine::LinkerEntry>(dlsym(library, machine::kLinkerEntryName))();
     }
     return plugin;
@@ -49,6 +51,8 @@ bool is_plugin_installed() {
 }
 
 machine::OptimizingBackend* optimizing_backend() { return plugin().backend; }
+
+void* plugin_symbol(const char* name) { return plugin().library != nullptr ? dlsym(plugin().library, name) : nullptr; }
 
 machine::Linker* plugin_linker() { return plugin().linker; }
 

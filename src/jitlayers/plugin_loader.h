@@ -12,7 +12,8 @@ bool is_plugin_installed();            // does not load it
 // Loads the plug-in the first time, on any thread. Null if that fails; `plugin_error` then says why.
 machine::OptimizingBackend* optimizing_backend();
 const std::string& plugin_error();
-machine::Linker* plugin_linker();  // null when the backend is
+void* plugin_symbol(const char* name);  // null when the backend is
+machine::Linker* plugin_linker();       // null when the backend is
 
 // Whether `JULIET_DUMP`, a list with commas, has this word.
 bool wants_dump(std::string_view word);

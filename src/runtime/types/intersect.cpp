@@ -32,6 +32,14 @@ bool mentions_type_type(Value type) {
     return type_parameter_of(type) != nullptr;
 }
 
+// Whether `part` mentions a variable that the outer `UnionAll`s of `whole` bind.
+bool uses_variable_of(Value part, Value whole) {
+    for (auto* all = as<UnionAll>(whole); all != nullptr; all = as<UnionAll>(all->body)) {
+        if (occurs_in(all->var, part)) return true;
+    }
+    return false;
+}
+
 Value tuple_or_bottom(Values elements) {
     Value tuple = instantiate_tuple(elements, OnInvalid::ReturnNull);
     return tuple != nullptr ? tuple : core.bottom;
@@ -223,8 +231,12 @@ private:
         if (is<TypeVar>(a) || is<TypeVar>(b)) return true;
         if (is_closed(a) && !is_subtype(a, close(b, 0))) return false;
         // A named type has values, and they are all in `b`.
-        const auto* named = as<DataType>(unwrap_union_all(a));
-        return named == nullptr || named->name == core.tuple_name || meet(a, b) != core.bottom;
+        auto* named = as<DataType>(unwrap_union_all(a));
+        if (named == nullptr || named->name == core.tuple_name) return true;
+        const auto* above = as<DataType>(unwrap_union_all(b));
+        const bool holds_types = named->name == core.type_name || is_kind(named);
+        if (above != nullptr && !holds_types && ancestor_named(named, above->name) == nullptr) return false;
+        return meet(a, b) != core.bottom;
     }
 
     // An upper bound that is as tight as both. Unknowns in bounds stand for whole types, so they do not meet.
@@ -275,7 +287,25 @@ private:
         }
         if (is_closed(b)) std::swap(a, b);
         if (is_closed(a)) return is_subtype(type_type_of(a), close(type_type_of(b), 0)) ? a : nullptr;
+        if (!ranges_agree(a, b) || !ranges_agree(b, a)) return nullptr;
         return require_subtype(a, b) && require_subtype(b, a) ? a : nullptr;
+    }
+
+    // Where a parameter of `a` ranges over many types, as the last of `Array{T}` does, that of an equal `b` must too.
+    bool ranges_agree(Value a, Value b) {
+        const auto* p = as<DataType>(unwrap_union_all(a));
+        const auto* q = as<DataType>(unwrap_union_all(b));
+        if (p == nullptr || q == nullptr || p->name != q->name || p->name == core.tuple_name) return true;
+        for (size_t i = 0; i < p->parameters->size(); ++i) {
+            const auto* var = as<TypeVar>(p->parameter(i));
+            if (var == nullptr || !uses_variable_of(p->parameter(i), a)) continue;
+            if (var->lower != core.bottom || var->upper == core.bottom || is<TypeVar>(var->upper)) continue;
+            if (!uses_variable_of(q->parameter(i), b)) return false;
+            const auto* other = as<TypeVar>(q->parameter(i));
+            if (other == nullptr || uses_variable_of(var->upper, a) || uses_variable_of(other->upper, b)) continue;
+            if (unify(var->upper, other->upper) == nullptr) return false;
+        }
+        return true;
     }
 
     Value unify_parameters(DataType* a, DataType* b) {

@@ -65,7 +65,8 @@ function Ref{P}(items::Array) where {P<:Ptr}
     pointers = P[unsafe_convert(P, root) for root in roots]
     return RefArray(push!(pointers, P(0)), 1, roots)
 end
-cconvert(::Union{Type{Ptr{P}},Type{Ref{P}}}, items::Array{<:Union{AbstractString,Array}}) where {P<:Ptr} = Ref{P}(items)
+cconvert(::Type{Ptr{P}}, items::Array{<:Union{AbstractString,Array}}) where {P<:Ptr} = Ref{P}(items)
+cconvert(::Type{Ref{P}}, items::Array{<:Union{AbstractString,Array}}) where {P<:Ptr} = Ref{P}(items)
 
 convert(::Type{T}, x::Number) where {T<:VecElement} = T(x)
 convert(::Type{VecElement{T}}, x::VecElement) where {T} = VecElement{T}(convert(T, x.value))

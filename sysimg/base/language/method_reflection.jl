@@ -64,7 +64,7 @@ end
 
 # Whether only `Union{}` as some parameter makes a value of this type possible.
 function needs_empty_type(@nospecialize(type))
-    type === Union{} && return true
+    (type === Union{} || type === Type{Union{}} || type === Core.TypeofBottom) && return true
     type isa TypeVar && return needs_empty_type(type.ub)
     type isa TypeofVararg && return needs_empty_type(unwrapva(type))
     type isa UnionAll && return needs_empty_type(type.body)

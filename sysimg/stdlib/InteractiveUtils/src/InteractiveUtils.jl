@@ -73,8 +73,18 @@ end
 
 argument_types(arguments...) = Tuple{map(Core.Typeof, arguments)...}
 
+# The call that an array literal stands for. Any other expression stays as it is.
+function literal_as_call(@nospecialize(ex))
+    isexpr(ex, (:vect, :hcat, :vcat, :typed_hcat, :typed_vcat)) || return ex
+    is_typed = ex.head in (:typed_hcat, :typed_vcat)
+    rows = [isexpr(row, :row) ? row.args : Any[row] for row in ex.args[1+is_typed:end]]
+    any(row -> isexpr(row, :row), ex.args) || return Expr(:call, getglobal(Base, ex.head), ex.args...)
+    leading = is_typed ? (Base.typed_hvcat, ex.args[1]) : (hvcat,)
+    return Expr(:call, leading..., Tuple(map(length, rows)), Iterators.flatten(rows)...)
+end
+
 function query_call(query::Function, @nospecialize(ex))
-    f, positional, _ = Base.destructure_call(ex)
+    f, positional, _ = Base.destructure_call(literal_as_call(ex))
     return esc(Expr(:call, query, f, Expr(:call, argument_types, positional...)))
 end
 

@@ -56,6 +56,7 @@ end
     (A.parent[firstindex(A.parent)+i-1] = wrapperop(A)(x); A)
 @propagate_inbounds setindex!(A::AdjOrTransAbsMat, x, i::Int, j::Int) = (A.parent[j, i] = wrapperop(A)(x); A)
 
+AbstractMatrix{T}(A::AdjOrTrans) where {T} = wrapperop(A)(AbstractArray{flipped_eltype(wrapperop(A), T)}(A.parent))
 similar(A::AdjOrTrans, ::Type{T}, dims::Dims) where {T} = similar(A.parent, T, dims)
 similar(A::AdjOrTransAbsVec, ::Type{T}) where {T} = wrapperop(A)(similar(A.parent, flipped_eltype(wrapperop(A), T)))
 copy(A::AdjOrTransAbsVec) = wrapperop(A)(copy(A.parent))

@@ -33,6 +33,7 @@ function diagm(diagonals::Pair{<:Integer,<:AbstractVector}...)
     return diagm(n, n, diagonals...)
 end
 
+diagm() = falses(0, 0)
 diagm(v::AbstractVector) = diagm(0 => v)
 diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
 

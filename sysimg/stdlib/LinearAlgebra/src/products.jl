@@ -118,7 +118,13 @@ function multiply_with_blas!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::Abs
         # Computing one triangle halves the work, and makes the result exactly symmetric.
         return copytri!(BLAS.syrk!('U', a_form == 'N' ? 'N' : 'T', α, a, β, C), 'U')
     end
-    return BLAS.gemm!(a_form, b_form, α, a, b, β, C)
+    BLAS.gemm!(a_form, b_form, α, a, b, β, C)
+    if a === b && (a_form, b_form) in (('N', 'C'), ('C', 'N')) && isreal(α) && iszero(β)
+        # Fused multiplication rounds the two triangles differently, and the result must be exactly Hermitian.
+        map!(real, diagview(C), diagview(C))
+        copytri!(C, 'U', true)
+    end
+    return C
 end
 
 function add_banded_product!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number)
