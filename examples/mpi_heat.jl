@@ -13,7 +13,8 @@ function exchange_edges!(rod::Vector{Float64}, comm::MPI.Comm)
     left = rank == 0 ? MPI.PROC_NULL : rank - 1
     right = rank == MPI.Comm_size(comm) - 1 ? MPI.PROC_NULL : rank + 1
     @views MPI.Waitall([MPI.Irecv!(rod[1:1], comm; source = left), MPI.Irecv!(rod[end:end], comm; source = right),
-                        MPI.Isend(rod[2:2], comm; dest = left), MPI.Isend(rod[(end - 1):(end - 1)], comm; dest = right)])
+                        MPI.Isend(rod[2:2], comm; dest = left),
+                        MPI.Isend(rod[(end - 1):(end - 1)], comm; dest = right)])
 end
 
 function diffuse(part::Vector{Float64}, comm::MPI.Comm)
@@ -39,7 +40,8 @@ function main()
     part = diffuse(MPI.Scatterv!(whole, zeros(counts[rank + 1]), comm), comm)
     heat = MPI.Reduce(sum(part), +, comm)
     MPI.Gatherv!(part, whole, comm)
-    rank == 0 && @printf("total heat %.3f; the hottest cell is %d, at %.3f\n", heat, findfirst(≈(maximum(rod)), rod), maximum(rod))
+    rank == 0 && @printf("total heat %.3f; the hottest cell is %d, at %.3f\n", heat, findfirst(≈(maximum(rod)), rod),
+                         maximum(rod))
 end
 
 main()

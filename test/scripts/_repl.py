@@ -28,6 +28,29 @@ class Session:
     def text(self):
         return ESCAPE.sub("", self.received.decode(errors="ignore"))
 
+    def screen(self):
+        """The rows that a terminal would show, and the cursor's row and column."""
+        rows, row, column = [""], 0, 0
+        for count, command, c in re.findall(r"\x1b\[([0-9;?]*)([A-Za-z])|(.)", self.received.decode(), re.S):
+            if command == "A":
+                row -= int(count)
+            elif command == "G" or c == "\r":
+                column = int(count or 1) - 1
+            elif command == "J":
+                rows[row:] = [rows[row][:column]]
+            elif c == "\n":
+                row += 1
+                rows += [""] * (row + 1 - len(rows))
+            elif c:
+                rows[row] = rows[row][:column].ljust(column) + c + rows[row][column + 1:]
+                column += 1
+        return rows, row, column
+
+    def expect_screen(self, *wanted):
+        while self.screen() != wanted:
+            assert select.select([self.terminal], [], [], 60)[0], self.screen()
+            self.received += os.read(self.terminal, 65536)
+
     def expect(self, wanted):
         while (found := self.text().find(wanted, self.checked)) < 0:
             assert select.select([self.terminal], [], [], 60)[0], f"no {wanted!r} in {self.text()[self.checked:]!r}"
@@ -99,6 +122,11 @@ s.leave()
 
 s = Session("--history-file=no", "--color=no", "--banner=no")
 assert "Juliet" not in s.text() and b"\x1b[32m" not in s.received
+s.type("f(" + "a" * 70 + ",\r")
+s.expect_screen([PROMPT + "f(" + "a" * 69, "a,", " " * 8], 2, 8)
+s.type(f"b){UP}\x05\x17")
+s.expect_screen([PROMPT, " " * 8 + "b)"], 0, 8)
+s.type("\x03", "^C", PROMPT)
 s.enter(f"6{UP}", 6)
 s.leave()
 

@@ -55,7 +55,8 @@ function run_commands(options::Options, reads_program::Bool)
         value = kind === :load ? include(Main, text) : evaluate_text(text)
         kind === :print && (invokelatest(show, value); println())
     end
-    reads_program ? evaluate_text(read(stdin, String)) : options.program === nothing || include(Main, options.program::String)
+    reads_program ? evaluate_text(read(stdin, String)) : options.program === nothing ||
+        include(Main, options.program::String)
     return
 end
 

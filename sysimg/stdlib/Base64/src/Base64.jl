@@ -43,11 +43,15 @@ Base.write(pipe::Base64EncodePipe, byte::UInt8) = write(pipe, [byte])
 function Base.close(pipe::Base64EncodePipe)
     count, pipe.count = pipe.count, 0
     count == 0 && return nothing
-    write(pipe.io, [i <= count + 1 ? letter : PADDING for (i, letter) in enumerate(letters(pipe.bits << (8 * (3 - count))))])
+    write(pipe.io, [i <= count + 1 ? letter : PADDING
+                    for (i, letter) in enumerate(letters(pipe.bits << (8 * (3 - count))))])
     return nothing
 end
 
-"`base64encode(values...)` is the Base64 text of what `write` gives for the values; `base64encode(f, values...)` uses `f`."
+"""
+`base64encode(values...)` is the Base64 text of what `write` gives for the values; `base64encode(f, values...)` uses
+`f`.
+"""
 function base64encode(writer::Function, values...; context = nothing)
     return sprint() do io
         pipe = Base64EncodePipe(io)

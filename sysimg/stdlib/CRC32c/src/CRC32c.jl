@@ -5,7 +5,10 @@ module CRC32c
 
 export crc32c
 
-"`crc32c(data, crc = 0)` is the checksum of bytes, a string or a stream, continued from `crc`. A stream takes a length too."
+"""
+`crc32c(data, crc = 0)` is the checksum of bytes, a string or a stream, continued from `crc`. A stream takes a length
+too.
+"""
 crc32c(bytes::AbstractVector{UInt8}, crc::UInt32 = 0x00000000) = Base._crc32c(bytes, crc)
 crc32c(text::Union{String,SubString{String}}, crc::UInt32 = 0x00000000) = crc32c(codeunits(text), crc)
 crc32c(io::IO, crc::UInt32 = 0x00000000) = crc32c(io, typemax(Int), crc)

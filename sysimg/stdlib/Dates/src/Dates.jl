@@ -4,8 +4,8 @@
 module Dates
 
 import Base: +, -, *, /, ==, abs, ceil, convert, div, eps, floor, gcd, gcdx, hash, in, isfinite, isless,
-    iszero, iterate, lcm, length, mod, one, parse, print, promote_rule, rem, round, show, sign, signbit, trunc, tryparse,
-    typemax, typemin, zero
+    iszero, iterate, lcm, length, mod, one, parse, print, promote_rule, rem, round, show, sign, signbit, trunc,
+    tryparse, typemax, typemin, zero
 
 include("periods.jl")
 include("compound_periods.jl")

@@ -24,7 +24,8 @@ trunc(x::TimeType, ::Type{P}) where {P<:Period} = floor(x, P(1))
 function adjust(test, start::TimeType, step::Period, limit::Integer)
     for _ in 1:limit
         passes = test(start)
-        passes isa Bool || throw(ArgumentError("Provided function must take a single TimeType argument and return true or false"))
+        passes isa Bool ||
+            throw(ArgumentError("Provided function must take a single TimeType argument and return true or false"))
         passes && return start
         start += step
     end
@@ -59,6 +60,7 @@ toprev(test::Function, x::TimeType; step::Period = Day(-1), options...) = tonext
 toprev(x::TimeType, weekday::Integer; same::Bool = false) = toprev(on_weekday(weekday), x; same)
 
 "`tofirst(date, weekday; of = Month)`: the first such day of the date's month or `Year`."
-tofirst(x::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}} = Month) = tonext(trunc(x, of), weekday; same = true)
+tofirst(x::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}} = Month) =
+    tonext(trunc(x, of), weekday; same = true)
 "`tolast(date, weekday; of = Month)`: the last such day of the date's month or `Year`."
 tolast(x::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}} = Month) = toprev(trunc(x, of) + of(1), weekday)

@@ -8,7 +8,8 @@
 
 +(d::Date, p::Union{Week,Day}) = Date(UTD(value(d) + days(p)))
 +(t::DateTime, p::FixedPeriod) = DateTime(UTM(value(t) + toms(p)))
-+(t::Time, p::P) where {P<:TimePeriod} = Time(t.instant + Nanosecond(value(p) % (NANOSECONDS_PER_DAY ÷ unit_size(P)) * unit_size(P)))
++(t::Time, p::P) where {P<:TimePeriod} =
+    Time(t.instant + Nanosecond(value(p) % (NANOSECONDS_PER_DAY ÷ unit_size(P)) * unit_size(P)))
 
 # A day that the new month lacks becomes its last.
 function +(x::Dated, p::P) where {P<:OtherPeriod}

@@ -49,14 +49,16 @@ days(t::DateTime) = fld(value(t), MILLISECONDS_PER_DAY)
 
 # The checks return the error, or `nothing`, so that `tryparse` need not catch it.
 range_error(part::String, x::Int64, low::Int, high::Int) = low <= x <= high ? nothing : out_of_range(part, x, low, high)
-@noinline out_of_range(part::String, x::Int64, low::Int, high::Int) = ArgumentError("$part: $x out of range ($low:$high)")
+@noinline out_of_range(part::String, x::Int64, low::Int, high::Int) =
+    ArgumentError("$part: $x out of range ($low:$high)")
 
 date_error(y::Int64, m::Int64, d::Int64) =
     1 <= m <= 12 ? range_error("Day", d, 1, daysinmonth(y, m)) : out_of_range("Month", m, 1, 12)
 
 function clock_error(h::Int64, mi::Int64, s::Int64, ms::Int64, ampm::AMPM)
     @something(ampm === TWENTYFOURHOUR ? range_error("Hour", h, 0, 23) : range_error("Hour", h, 1, 12),
-               range_error("Minute", mi, 0, 59), range_error("Second", s, 0, 59), range_error("Millisecond", ms, 0, 999),
+               range_error("Minute", mi, 0, 59), range_error("Second", s, 0, 59),
+               range_error("Millisecond", ms, 0, 999),
                Some(nothing))
 end
 
@@ -100,9 +102,11 @@ function Time(h::Real, mi::Real = 0, s::Real = 0, ms::Real = 0, us::Real = 0, ns
 end
 
 # The count of the last of `given` that is a `P`.
-part_among(::Type{P}, given::Tuple) where {P} = value(foldl((found, p) -> p isa P ? p : found, given; init = default(P)))
+part_among(::Type{P}, given::Tuple) where {P} =
+    value(foldl((found, p) -> p isa P ? p : found, given; init = default(P)))
 
-for (T, parts) in (Date => (:Year, :Month, :Day), DateTime => (:Year, :Month, :Day, :Hour, :Minute, :Second, :Millisecond),
+for (T, parts) in (Date => (:Year, :Month, :Day),
+                   DateTime => (:Year, :Month, :Day, :Hour, :Minute, :Second, :Millisecond),
                    Time => (:Hour, :Minute, :Second, :Millisecond, :Microsecond, :Nanosecond))
     @eval function (::Type{$T})(part::Period, others::Period...)
         given = (part, others...)

@@ -59,8 +59,10 @@ function scan_directive(text::Utf8Text, start::Int, d::Directive, locale::DateLo
     return (Int(half == 1 ? AM : PM), stop)
 end
 
-@noinline mismatch_error(d::Directive, position::Int) =
-    ArgumentError("Unable to parse date time. Expected directive $(d.code == LITERAL ? "Delim" : "DatePart")($(d.text)) at char $position")
+@noinline function mismatch_error(d::Directive, position::Int)
+    kind = d.code == LITERAL ? "Delim" : "DatePart"
+    return ArgumentError("Unable to parse date time. Expected directive $kind($(d.text)) at char $position")
+end
 
 assemble(::Type{Date}, p::Tuple) = @something date_error(p[1], p[2], p[3]) Date(p[1], p[2], p[3])
 
@@ -100,5 +102,6 @@ end
 
 for T in (:Date, :DateTime, :Time)
     @eval $T(text::AbstractString, f::DateFormat = default_format($T)) = parse($T, text, f)
-    @eval $T(text::AbstractString, source::AbstractString; locale = ENGLISH) = parse($T, text, DateFormat(source, locale))
+    @eval $T(text::AbstractString, source::AbstractString; locale = ENGLISH) =
+        parse($T, text, DateFormat(source, locale))
 end

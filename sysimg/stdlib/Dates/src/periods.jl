@@ -135,7 +135,8 @@ end
 # The length of `p` in the unit `U`. A coarse unit counts whole ones, and a month has its mean length.
 count_in(::Type{U}, p::P) where {U,P<:FixedPeriod} =
     unit_size(P) >= unit_size(U) ? value(p) * (unit_size(P) ÷ unit_size(U)) : value(p) ÷ (unit_size(U) ÷ unit_size(P))
-count_in(::Type{U}, p::P) where {U,P<:OtherPeriod} = value(p) * (unit_size(P) * NANOSECONDS_PER_MEAN_MONTH / unit_size(U))
+count_in(::Type{U}, p::P) where {U,P<:OtherPeriod} =
+    value(p) * (unit_size(P) * NANOSECONDS_PER_MEAN_MONTH / unit_size(U))
 
 "`Dates.days(period)`: the length of a period in days."
 days(p::Period) = count_in(Day, p)

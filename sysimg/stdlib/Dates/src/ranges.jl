@@ -7,7 +7,8 @@ const TimeRange = StepRange{<:TimeType,<:Period}
 Base.RangeStepStyle(::Type{<:OrdinalRange{<:TimeType,<:FixedPeriod}}) = Base.RangeStepRegular()
 
 # How many whole steps lead from `start` towards `stop` without passing it. Negative if they lead away.
-steps_between(start::TimeType, step::FixedPeriod, stop::TimeType) = Int64(fld(exact_size(stop - start), exact_size(step)))
+steps_between(start::TimeType, step::FixedPeriod, stop::TimeType) =
+    Int64(fld(exact_size(stop - start), exact_size(step)))
 
 function steps_between(start::Dated, step::OtherPeriod, stop::Dated)
     (y1, m1), (y2, m2) = yearmonth(start), yearmonth(stop)
@@ -16,7 +17,8 @@ function steps_between(start::Dated, step::OtherPeriod, stop::Dated)
     return count - (value(step) > 0 ? reached > stop : reached < stop)
 end
 
-Base.last_step_before(start::T, step::Period, stop::T) where {T<:TimeType} = start + steps_between(start, step, stop) * step
+Base.last_step_before(start::T, step::Period, stop::T) where {T<:TimeType} =
+    start + steps_between(start, step, stop) * step
 
 length(r::TimeRange) = isempty(r) ? 0 : steps_between(r.start, r.step, r.stop) + 1
 iterate(r::TimeRange, (i, count)::Tuple{Int,Int} = (0, length(r))) =

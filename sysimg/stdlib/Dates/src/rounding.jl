@@ -27,7 +27,8 @@ round_down(t::DateTime, p::TimePeriod) = epochms2datetime(down_to_multiple(datet
 round_down(t::Time, p::TimePeriod) = Time(Nanosecond(down_to_multiple(value(t), tons(p))))
 round_down(x::FixedPeriod, p::P) where {P<:FixedPeriod} = P(fld(exact_size(x), exact_size(p)) * value(p))
 
-floor(x::Roundable, p::Period) = value(p) < 1 ? throw(DomainError(p, "rounding needs a positive period")) : round_down(x, p)
+floor(x::Roundable, p::Period) =
+    value(p) < 1 ? throw(DomainError(p, "rounding needs a positive period")) : round_down(x, p)
 
 "`Dates.floorceil(x, period)`: `x` rounded down and up."
 function floorceil(x::Roundable, p::Period)

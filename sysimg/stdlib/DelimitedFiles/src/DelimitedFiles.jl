@@ -16,7 +16,10 @@ end
 cells_of(row) = row isa Union{AbstractString,Number} || !applicable(iterate, row) ? (row,) : row
 cells_of(row::Union{AbstractArray,Tuple}) = row
 
-"`writedlm(destination, table, delimiter = '\\t'; quotes = true)`: write a matrix, or an iterator of rows, to a file or a stream."
+"""
+`writedlm(destination, table, delimiter = '\\t'; quotes = true)`: write a matrix, or an iterator of rows, to a file or a
+stream.
+"""
 function writedlm(io::IO, table, delimiter = '\t'; quotes::Bool = true)
     for row in (table isa AbstractMatrix ? eachrow(table) : table)
         for (column, cell) in enumerate(cells_of(row))

@@ -47,7 +47,8 @@ readdlm(source, delimiter::AbstractChar, row_end::AbstractChar = '\n'; options..
 readdlm(source, delimiter::AbstractChar, T::Type, row_end::AbstractChar = '\n'; options...) =
     read_table(source, delimiter, T, row_end; options...)
 
-function read_table(source, delimiter, T, row_end; header::Bool = false, skipstart::Integer = 0, skipblanks::Bool = true,
+function read_table(source, delimiter, T, row_end; header::Bool = false, skipstart::Integer = 0,
+                    skipblanks::Bool = true,
                     quotes::Bool = true, comments::Bool = false, comment_char::AbstractChar = '#',
                     dims::Union{Dims{2},Nothing} = nothing, use_mmap::Bool = false, unknown...)
     isempty(unknown) || throw(ArgumentError("unknown option $(first(keys(unknown)))"))

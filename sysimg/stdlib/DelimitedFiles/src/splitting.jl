@@ -42,13 +42,15 @@ function scan(stop::F, text::String, i::Int) where {F}
     return i
 end
 
-after_line(text::String, i::Int, row_end::Char) = min(scan(==(row_end), text, i) + ncodeunits(row_end), ncodeunits(text) + 1)
+after_line(text::String, i::Int, row_end::Char) =
+    min(scan(==(row_end), text, i) + ncodeunits(row_end), ncodeunits(text) + 1)
 
 # Each returns the cell that starts at `i`, and the index after it.
 function plain_cell(table::Table, i::Int)
     (; text, layout) = table
     after = scan(c -> ends_cell(layout, c), text, i)
-    has_return = after > i && layout.row_end == '\n' && codeunit(text, after - 1) == UInt8('\r') && !is_in_row(table, after)
+    has_return = after > i && layout.row_end == '\n' && codeunit(text, after - 1) == UInt8('\r') &&
+        !is_in_row(table, after)
     return (SubString(text, i, prevind(text, after - has_return)), after)
 end
 

@@ -3,8 +3,8 @@
 "`Libdl` opens shared libraries at run time."
 module Libdl
 
-export DL_LOAD_PATH, RTLD_DEEPBIND, RTLD_FIRST, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NODELETE, RTLD_NOLOAD, RTLD_NOW,
-    dlclose, dlext, dllist, dlopen, dlopen_e, dlpath, dlsym, dlsym_e, find_library
+export DL_LOAD_PATH, RTLD_DEEPBIND, RTLD_FIRST, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NODELETE, RTLD_NOLOAD,
+    RTLD_NOW, dlclose, dlext, dllist, dlopen, dlopen_e, dlpath, dlsym, dlsym_e, find_library
 
 "`DL_LOAD_PATH` lists folders that `dlopen` searches before those of the system."
 const DL_LOAD_PATH = String[]
@@ -13,7 +13,8 @@ const DL_LOAD_PATH = String[]
 const dlext = "so"
 
 # Each flag, and the bits that it stands for in the C library.
-const FLAGS = (:RTLD_LOCAL => 0x0000, :RTLD_GLOBAL => 0x0100, :RTLD_LAZY => 0x0000, :RTLD_NOW => 0x0002, :RTLD_NODELETE => 0x1000,
+const FLAGS =
+    (:RTLD_LOCAL => 0x0000, :RTLD_GLOBAL => 0x0100, :RTLD_LAZY => 0x0000, :RTLD_NOW => 0x0002, :RTLD_NODELETE => 0x1000,
                :RTLD_NOLOAD => 0x0004, :RTLD_DEEPBIND => 0x0008, :RTLD_FIRST => 0x0000)
 for (position, (name, _)) in enumerate(FLAGS)
     @eval const $name = $(UInt32(1) << (position - 1))
@@ -21,7 +22,8 @@ for (position, (name, _)) in enumerate(FLAGS)
 end
 
 function system_flags(flags::Integer)
-    bits = reduce(|, (bits for (position, (_, bits)) in enumerate(FLAGS) if isodd(flags >> (position - 1))); init = 0x0000)
+    bits = reduce(|, (bits for (position, (_, bits)) in enumerate(FLAGS) if isodd(flags >> (position - 1)));
+                  init = 0x0000)
     return iszero(flags & RTLD_NOW) ? bits | 0x0001 : bits
 end
 
@@ -31,11 +33,13 @@ last_error() = (text = ccall(:dlerror, Ptr{UInt8}, ()); text == C_NULL ? "" : un
 function dlopen(name::Union{AbstractString,Symbol}, flags::Integer = RTLD_LAZY; throw_error::Bool = true)
     reason = ""
     for folder in [DL_LOAD_PATH; ""], suffix in ("", "." * dlext)
-        handle = ccall(:dlopen, Ptr{Cvoid}, (Cstring, Cint), joinpath(folder, string(name, suffix)), system_flags(flags))
+        handle = ccall(:dlopen, Ptr{Cvoid}, (Cstring, Cint), joinpath(folder, string(name, suffix)),
+                       system_flags(flags))
         handle == C_NULL || return handle
         # A file that exists and cannot be loaded says more than one that is missing.
         failure = last_error()
-        (isempty(reason) || occursin("$name: cannot open", reason) || occursin("$name.$dlext: cannot open", reason)) && (reason = failure)
+        (isempty(reason) || occursin("$name: cannot open", reason) || occursin("$name.$dlext: cannot open", reason)) &&
+            (reason = failure)
     end
     return throw_error ? error("could not load library \"", name, "\"\n", reason) : nothing
 end
@@ -60,7 +64,8 @@ dlclose(::Nothing) = false
 function dlsym(handle::Ptr, name::Union{AbstractString,Symbol}; throw_error::Bool = true)
     handle == C_NULL && throw(ArgumentError("NULL library handle"))
     address = ccall(:dlsym, Ptr{Cvoid}, (Ptr{Cvoid}, Cstring), handle, String(name))
-    return address != C_NULL ? address : throw_error ? error("could not load symbol \"", name, "\":\n", last_error()) : nothing
+    address == C_NULL || return address
+    return throw_error ? error("could not load symbol \"", name, "\":\n", last_error()) : nothing
 end
 
 "`dlsym_e(handle, name)` is like `dlsym`, but returns `C_NULL` on failure."

@@ -12,7 +12,9 @@ Base.print(io::IO, path::LazyLibraryPath) = print(io, joinpath(map(string, path.
 "`BundledLazyLibraryPath(name)`: the path of a library that Julia would bundle. Juliet takes it from the system."
 BundledLazyLibraryPath(name) = LazyLibraryPath(name)
 
-"`LazyLibrary(path; flags, dependencies, on_load_callback)`: a library that `dlopen` opens once, after its dependencies."
+"""
+`LazyLibrary(path; flags, dependencies, on_load_callback)`: a library that `dlopen` opens once, after its dependencies.
+"""
 mutable struct LazyLibrary
     const path::Any
     const flags::UInt32
@@ -27,7 +29,8 @@ mutable struct LazyLibrary
 end
 
 "`Libdl.add_dependency!(library, dependency)`: have one `LazyLibrary` opened before another."
-add_dependency!(library::LazyLibrary, dependency::LazyLibrary) = @lock library.lock push!(library.dependencies, dependency)
+add_dependency!(library::LazyLibrary, dependency::LazyLibrary) =
+    @lock library.lock push!(library.dependencies, dependency)
 
 function dlopen(library::LazyLibrary, flags::Integer = library.flags; throw_error::Bool = true)
     @lock library.lock if library.epoch != Base.PROCESS_EPOCH[]

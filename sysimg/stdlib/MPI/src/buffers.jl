@@ -30,7 +30,7 @@ end
 # Any other type travels as its bytes.
 function Datatype(::Type{T}) where {T}
     isbitstype(T) ||
-        throw(ArgumentError("an MPI buffer holds `isbits` values, not $T; use MPI.send, MPI.recv or MPI.bcast for others"))
+        throw(ArgumentError("an MPI buffer holds `isbits` values, not $T; `MPI.send` and `MPI.bcast` take any"))
     return made_once(T) do
         commit(returned(new -> @mpi Type_contiguous(Base.aligned_sizeof(T)::Cint, BYTE::Cint, new::Ref{Cint})))
     end::Datatype
@@ -53,7 +53,8 @@ Buffer(data::Union{InPlace,Nothing}) = Buffer(data, Cint(0), BYTE)
 Buffer(data::Ref{T}) where {T} = Buffer(data, Cint(1), Datatype(T))
 Buffer(data) = throw(ArgumentError("an MPI buffer is an array, a strided view or a `Ref`, not a $(typeof(data))"))
 
-is_contiguous(A::StridedArray) = isempty(A) || all(d -> size(A, d) == 1 || stride(A, d) == prod(size(A)[1:(d - 1)]), 1:ndims(A))
+is_contiguous(A::StridedArray) =
+    isempty(A) || all(d -> size(A, d) == 1 || stride(A, d) == prod(size(A)[1:(d - 1)]), 1:ndims(A))
 
 # A view with gaps is one item of a type that has its shape.
 function Buffer(A::StridedArray{T}) where {T}
@@ -62,7 +63,8 @@ function Buffer(A::StridedArray{T}) where {T}
     shape = made_once((T, size(A), strides(A))) do
         foldl(zip(size(A), strides(A)); init = element) do inner, (count, stride)
             gap = stride * Base.aligned_sizeof(T)
-            commit(returned(new -> @mpi Type_create_hvector(count::Cint, 1::Cint, gap::Int, inner::Cint, new::Ref{Cint})))
+            commit(returned(new -> @mpi Type_create_hvector(count::Cint, 1::Cint, gap::Int, inner::Cint,
+                                                            new::Ref{Cint})))
         end
     end
     return Buffer(A, Cint(1), shape::Datatype)

@@ -1,12 +1,13 @@
 # Operations that move data among all processes of a communicator. Only the root's buffer of parts matters.
 
-public Barrier, Ibarrier, Bcast!, Bcast, bcast, Scatter!, Scatter, Scatterv!, scatter, Gather!, Gather, Gatherv!, gather,
-    Allgather!, Allgather, Allgatherv!, Alltoall!, Alltoall, Alltoallv!
+public Barrier, Ibarrier, Bcast!, Bcast, bcast, Scatter!, Scatter, Scatterv!, scatter, Gather!, Gather, Gatherv!,
+    gather, Allgather!, Allgather, Allgatherv!, Alltoall!, Alltoall, Alltoallv!
 
 "`MPI.Barrier(comm)`: wait until all processes have called it."
 Barrier(comm::Comm) = @mpi Barrier(comm::Cint)
 "`MPI.Ibarrier(comm)`: start a barrier, and return an `MPI.Request`."
-Ibarrier(comm::Comm, request::Request = Request()) = start!(handle -> @mpi(Ibarrier(comm::Cint, handle::Ref{Cint})), request, nothing)
+Ibarrier(comm::Comm, request::Request = Request()) =
+    start!(handle -> @mpi(Ibarrier(comm::Cint, handle::Ref{Cint})), request, nothing)
 
 "`MPI.Bcast!(buffer, comm; root = 0)`: copy the root's buffer to all processes."
 function Bcast!(data, root::Integer, comm::Comm)
@@ -39,7 +40,8 @@ function parts(whole::VBuffer, like, comm::Comm)
 end
 
 function parts(data, like, comm::Comm)
-    count = like.data isa InPlace ? length(data) ÷ Comm_size(comm) : like.data isa AbstractArray ? length(like.data) : like.count
+    part = like.data
+    count = part isa InPlace ? length(data) ÷ Comm_size(comm) : part isa AbstractArray ? length(part) : like.count
     return parts(UBuffer(data, count), like, comm)
 end
 
@@ -50,8 +52,8 @@ root_parts(::Type{B}, whole, like::Buffer, root::Integer, comm::Comm) where {B} 
 function Scatter!(whole, part, root::Integer, comm::Comm)
     r = Buffer(part)
     s = root_parts(UBuffer, whole, r, root, comm)
-    @mpi Scatter(s::Ptr{Cvoid}, s.count::Cint, datatype(s)::Cint, r::Ptr{Cvoid}, r.count::Cint, r.datatype::Cint, root::Cint,
-                 comm::Cint)
+    @mpi Scatter(s::Ptr{Cvoid}, s.count::Cint, datatype(s)::Cint, r::Ptr{Cvoid}, r.count::Cint, r.datatype::Cint,
+                 root::Cint, comm::Cint)
     return r.data
 end
 
@@ -62,8 +64,8 @@ Scatter(whole, ::Type{T}, root::Integer, comm::Comm) where {T} = Scatter!(whole,
 function Scatterv!(whole::Union{VBuffer,Nothing}, part, root::Integer, comm::Comm)
     r = Buffer(part)
     s = root_parts(VBuffer, whole, r, root, comm)
-    @mpi Scatterv(s::Ptr{Cvoid}, s.counts::Ptr{Cint}, s.displs::Ptr{Cint}, datatype(s)::Cint, r::Ptr{Cvoid}, r.count::Cint,
-                  r.datatype::Cint, root::Cint, comm::Cint)
+    @mpi Scatterv(s::Ptr{Cvoid}, s.counts::Ptr{Cint}, s.displs::Ptr{Cint}, datatype(s)::Cint, r::Ptr{Cvoid},
+                  r.count::Cint, r.datatype::Cint, root::Cint, comm::Cint)
     return r.data
 end
 
@@ -79,8 +81,8 @@ end
 function Gather!(part, whole, root::Integer, comm::Comm)
     s = send_buffer(part)
     r = root_parts(UBuffer, whole, s, root, comm)
-    @mpi Gather(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint, root::Cint,
-                comm::Cint)
+    @mpi Gather(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint,
+                root::Cint, comm::Cint)
     return contents(r)
 end
 Gather!(data, root::Integer, comm::Comm) =
@@ -90,19 +92,25 @@ Gather!(data, comm::Comm; root::Integer = 0) = Gather!(data, root, comm)
 room_for_all(part::AbstractArray, comm::Comm) = Vector{eltype(part)}(undef, length(part) * Comm_size(comm))
 room_for_all(part, comm::Comm) = Vector{typeof(part)}(undef, Comm_size(comm))
 
-"`MPI.Gather(x, comm; root = 0)`: at the root, a vector of the arrays or `isbits` values of all processes; elsewhere `nothing`."
-Gather(part, root::Integer, comm::Comm) = Gather!(part, Comm_rank(comm) == root ? room_for_all(part, comm) : nothing, root, comm)
+"""
+`MPI.Gather(x, comm; root = 0)`: at the root, a vector of the arrays or `isbits` values of all processes; elsewhere
+`nothing`.
+"""
+Gather(part, root::Integer, comm::Comm) =
+    Gather!(part, Comm_rank(comm) == root ? room_for_all(part, comm) : nothing, root, comm)
 
 "`MPI.Gatherv!(part, whole, comm; root = 0)`: put the parts from all processes into the root's `VBuffer`."
 function Gatherv!(part, whole::Union{VBuffer,Nothing}, root::Integer, comm::Comm)
     s = send_buffer(part)
     r = root_parts(VBuffer, whole, s, root, comm)
-    @mpi Gatherv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.counts::Ptr{Cint}, r.displs::Ptr{Cint},
-                 datatype(r)::Cint, root::Cint, comm::Cint)
+    @mpi Gatherv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.counts::Ptr{Cint},
+                 r.displs::Ptr{Cint}, datatype(r)::Cint, root::Cint, comm::Cint)
     return contents(r)
 end
 
-"`MPI.gather(x, comm; root = 0)`: at the root, a vector of the values of all processes, of any type; elsewhere `nothing`."
+"""
+`MPI.gather(x, comm; root = 0)`: at the root, a vector of the values of all processes, of any type; elsewhere `nothing`.
+"""
 function gather(x, root::Integer, comm::Comm)
     bytes = serialize(x)
     counts = Gather(length(bytes), root, comm)
@@ -118,13 +126,15 @@ end
 for f in (:Scatter!, :Scatter, :Scatterv!, :Gatherv!)
     @eval $f(from, to, comm::Comm; root::Integer = 0) = $f(from, to, root, comm)
 end
-Gather!(from, to::Union{AbstractArray,Ref,UBuffer,Nothing}, comm::Comm; root::Integer = 0) = Gather!(from, to, root, comm)
+Gather!(from, to::Union{AbstractArray,Ref,UBuffer,Nothing}, comm::Comm; root::Integer = 0) =
+    Gather!(from, to, root, comm)
 
 "`MPI.Allgather!([part,] whole, comm)`: put equal parts from all processes into the buffer or `UBuffer` of each."
 function Allgather!(part, whole, comm::Comm)
     s = send_buffer(part)
     r = parts(whole, s, comm)::UBuffer
-    @mpi Allgather(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint, comm::Cint)
+    @mpi Allgather(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint,
+                   comm::Cint)
     return contents(r)
 end
 Allgather!(whole, comm::Comm) = Allgather!(IN_PLACE, whole, comm)
@@ -135,8 +145,8 @@ Allgather(part, comm::Comm) = Allgather!(part, room_for_all(part, comm), comm)
 "`MPI.Allgatherv!([part,] whole, comm)`: put the parts from all processes into the `VBuffer` of each."
 function Allgatherv!(part, whole::VBuffer, comm::Comm)
     s, r = send_buffer(part), parts(whole, nothing, comm)
-    @mpi Allgatherv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.counts::Ptr{Cint}, r.displs::Ptr{Cint},
-                    datatype(r)::Cint, comm::Cint)
+    @mpi Allgatherv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, r::Ptr{Cvoid}, r.counts::Ptr{Cint},
+                    r.displs::Ptr{Cint}, datatype(r)::Cint, comm::Cint)
     return contents(r)
 end
 Allgatherv!(whole::VBuffer, comm::Comm) = Allgatherv!(IN_PLACE, whole, comm)
@@ -144,7 +154,8 @@ Allgatherv!(whole::VBuffer, comm::Comm) = Allgatherv!(IN_PLACE, whole, comm)
 "`MPI.Alltoall!([from,] to, comm)`: send part `i` of one `UBuffer` to process `i`, and receive into another."
 function Alltoall!(from::Union{UBuffer,InPlace}, to::UBuffer, comm::Comm)
     s, r = parts(from isa InPlace ? UBuffer(from) : from, nothing, comm), parts(to, nothing, comm)
-    @mpi Alltoall(s::Ptr{Cvoid}, s.count::Cint, datatype(s)::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint, comm::Cint)
+    @mpi Alltoall(s::Ptr{Cvoid}, s.count::Cint, datatype(s)::Cint, r::Ptr{Cvoid}, r.count::Cint, datatype(r)::Cint,
+                  comm::Cint)
     return contents(r)
 end
 Alltoall!(both::UBuffer, comm::Comm) = Alltoall!(IN_PLACE, both, comm)

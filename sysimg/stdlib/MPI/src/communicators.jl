@@ -1,7 +1,7 @@
 # Communicators: the groups of processes within which messages pass.
 
-public Comm, COMM_WORLD, COMM_SELF, COMM_NULL, Comm_rank, Comm_size, Comm_dup, Comm_split, Comm_split_type, Comm_compare,
-    free, Abort
+public Comm, COMM_WORLD, COMM_SELF, COMM_NULL, Comm_rank, Comm_size, Comm_dup, Comm_split, Comm_split_type,
+    Comm_compare, free, Abort
 
 "`MPI.Comm`: a communicator."
 mutable struct Comm

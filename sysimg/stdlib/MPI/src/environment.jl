@@ -32,7 +32,8 @@ require_running() = Initialized() && !Finalized() ||
 
 check(code::Cint) = code == 0 ? nothing : throw(MPIError(code))
 
-# `@mpi Name(x::T, ...)` calls `MPI_Name`. It may wait for other processes, so output is flushed and the collector may run.
+# `@mpi Name(x::T, ...)` calls `MPI_Name`. It may wait for other processes, so output is flushed and the collector may
+# run.
 macro mpi(call::Expr)
     foreign = Expr(:call, Expr(:., :libmpi, QuoteNode(Symbol(:MPI_, call.args[1]))), call.args[2:end]...)
     return esc(:(require_running(); Base.flush_standard_streams(); check(@ccall gc_safe = true $foreign::Cint)))
@@ -53,7 +54,8 @@ thread_level(level::ThreadLevel) = level
 
 function thread_level(name::Symbol)
     position = findfirst(==(name), (:single, :funneled, :serialized, :multiple))
-    position === nothing && throw(ArgumentError("threadlevel is :single, :funneled, :serialized or :multiple, not $(repr(name))"))
+    position === nothing &&
+        throw(ArgumentError("threadlevel is :single, :funneled, :serialized or :multiple, not $(repr(name))"))
     return ThreadLevel(position - 1)
 end
 
@@ -64,15 +66,20 @@ function require_library()
     error("MPI needs MPICH, which the Debian package `mpich` provides: ", unsafe_string(ccall(:dlerror, Cstring, ())))
 end
 
-"`MPI.Init(; threadlevel = :serialized, finalize_atexit = true, errors_return = true)`: start MPI, unless it runs already."
-function Init(; threadlevel::Union{Symbol,ThreadLevel} = :serialized, finalize_atexit::Bool = true, errors_return::Bool = true)
+"""
+`MPI.Init(; threadlevel = :serialized, finalize_atexit = true, errors_return = true)`: start MPI, unless it runs
+already.
+"""
+function Init(; threadlevel::Union{Symbol,ThreadLevel} = :serialized, finalize_atexit::Bool = true,
+              errors_return::Bool = true)
     Initialized() && return Query_thread()
     level = Cint(thread_level(threadlevel))
     # Unless told otherwise, the transport takes over fatal signals and the memory allocator.
     get!(ENV, "UCX_ERROR_SIGNALS", "")
     get!(ENV, "UCX_MEM_EVENTS", "no")
     require_library()
-    check(@ccall gc_safe = true libmpi.MPI_Init_thread(C_NULL::Ptr{Cvoid}, C_NULL::Ptr{Cvoid}, level::Cint, 0::Ref{Cint})::Cint)
+    check(@ccall gc_safe = true libmpi.MPI_Init_thread(C_NULL::Ptr{Cvoid}, C_NULL::Ptr{Cvoid}, level::Cint,
+                                                       0::Ref{Cint})::Cint)
     STARTED[] = Base.PROCESS_EPOCH[]
     errors_return && for comm in (COMM_WORLD, COMM_SELF)
         @mpi Comm_set_errhandler(comm::Cint, ERRORS_RETURN::Cint)

@@ -1,7 +1,7 @@
 # Messages from one process to another. Names in lower case carry any value, in serialized form.
 
-public Status, Get_count, ANY_SOURCE, ANY_TAG, PROC_NULL, Send, send, Isend, isend, Recv!, Recv, recv, Irecv!, Sendrecv!,
-    Probe, Iprobe
+public Status, Get_count, ANY_SOURCE, ANY_TAG, PROC_NULL, Send, send, Isend, isend, Recv!, Recv, recv, Irecv!,
+    Sendrecv!, Probe, Iprobe
 
 "`MPI.ANY_SOURCE` accepts a message from any process."
 const ANY_SOURCE = Cint(-2)
@@ -72,12 +72,14 @@ end
 function Irecv!(data, source::Integer, tag::Integer, comm::Comm, request = Request())
     b = Buffer(data)
     return start!(request, b) do handle
-        @mpi Irecv(b::Ptr{Cvoid}, b.count::Cint, b.datatype::Cint, source::Cint, tag::Cint, comm::Cint, handle::Ref{Cint})
+        @mpi Irecv(b::Ptr{Cvoid}, b.count::Cint, b.datatype::Cint, source::Cint, tag::Cint, comm::Cint,
+                   handle::Ref{Cint})
     end
 end
 
 for f in (:Recv!, :Recv, :Irecv!)
-    @eval $f(data, comm::Comm, last...; source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG) = $f(data, source, tag, comm, last...)
+    @eval $f(data, comm::Comm, last...; source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG) =
+        $f(data, source, tag, comm, last...)
 end
 
 "`MPI.recv(comm[, MPI.Status]; source, tag)`: wait for a value from `MPI.send` or `MPI.isend`."
@@ -113,8 +115,8 @@ end
 function Sendrecv!(data, dest::Integer, sendtag::Integer, into, source::Integer, recvtag::Integer, comm::Comm,
                    wanted::StatusWanted = nothing)
     s, r, status = send_buffer(data), Buffer(into), Ref(EMPTY_STATUS)
-    @mpi Sendrecv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, dest::Cint, sendtag::Cint, r::Ptr{Cvoid}, r.count::Cint,
-                  r.datatype::Cint, source::Cint, recvtag::Cint, comm::Cint, status::Ref{Status})
+    @mpi Sendrecv(s::Ptr{Cvoid}, s.count::Cint, s.datatype::Cint, dest::Cint, sendtag::Cint, r::Ptr{Cvoid},
+                  r.count::Cint, r.datatype::Cint, source::Cint, recvtag::Cint, comm::Cint, status::Ref{Status})
     return with_status(r.data, status[], wanted)
 end
 Sendrecv!(data, into, comm::Comm, wanted::StatusWanted = nothing; dest::Integer, sendtag::Integer = 0,

@@ -40,7 +40,8 @@ function Reduction(from, to, op, receives::Bool)
     input = s.data isa InPlace ? r : s
     input.data === nothing && throw(ArgumentError("a reduction needs data from every process"))
     receives && require_count(r, input.count)
-    !receives || r.datatype == input.datatype || throw(ArgumentError("the buffers of a reduction must have one element type"))
+    !receives || r.datatype == input.datatype ||
+        throw(ArgumentError("the buffers of a reduction must have one element type"))
     return Reduction(s, r, input, op isa Op ? op.f : op)
 end
 
@@ -64,7 +65,8 @@ function Reduce!(from, to, op, root::Integer, comm::Comm)
     job = Reduction(from, to, op, Comm_rank(comm) == root)
     (; s, r, input), native = job, native_operation(job)
     native === nothing ? combine!(job, Gather(as_vector(input.data), root, comm), Comm_size(comm)) :
-        @mpi Reduce(s::Ptr{Cvoid}, r::Ptr{Cvoid}, input.count::Cint, input.datatype::Cint, native::Cint, root::Cint, comm::Cint)
+        @mpi Reduce(s::Ptr{Cvoid}, r::Ptr{Cvoid}, input.count::Cint, input.datatype::Cint, native::Cint, root::Cint,
+                    comm::Cint)
     return to
 end
 Reduce!(data, op, root::Integer, comm::Comm) = Reduce!(Comm_rank(comm) == root ? IN_PLACE : data, data, op, root, comm)

@@ -72,7 +72,10 @@ end
 
 one_based(index::Cint) = index == UNDEFINED ? nothing : index + 1
 
-"`MPI.Waitany(requests[, MPI.Status])`: wait until an operation ends, and return its index; `nothing` if none is under way."
+"""
+`MPI.Waitany(requests[, MPI.Status])`: wait until an operation ends, and return its index; `nothing` if none is under
+way.
+"""
 function Waitany(requests::Requests, wanted::StatusWanted = nothing)
     index, statuses = progress!(requests) do h, s
         returned(index -> @mpi Waitany(length(h)::Cint, h::Ptr{Cint}, index::Ref{Cint}, s::Ptr{Status}))
@@ -84,16 +87,20 @@ end
 function Testany(requests::Requests, wanted::StatusWanted = nothing)
     index = Ref(UNDEFINED)
     ended, statuses = progress!(requests) do h, s
-        returned(flag -> @mpi Testany(length(h)::Cint, h::Ptr{Cint}, index::Ref{Cint}, flag::Ref{Cint}, s::Ptr{Status})) != 0
+        returned(flag -> @mpi Testany(length(h)::Cint, h::Ptr{Cint}, index::Ref{Cint}, flag::Ref{Cint},
+                                      s::Ptr{Status})) != 0
     end
     return wanted === nothing ? (ended, one_based(index[])) : (ended, one_based(index[]), statuses[1])
 end
 
-for (f, what) in (:Waitsome => "wait until operations end, and return their indices", :Testsome => "the indices of the operations that have ended")
-    @eval @doc $("`MPI.$f(requests[, MPI.Status])`: $what.") function $f(requests::Requests, wanted::StatusWanted = nothing)
+for (f, what) in (:Waitsome => "wait until operations end, and return their indices",
+                  :Testsome => "the indices of the operations that have ended")
+    text = "`MPI.$f(requests[, MPI.Status])`: $what."
+    @eval @doc $text function $f(requests::Requests, wanted::StatusWanted = nothing)
         indices = zeros(Cint, length(requests))
         count, statuses = progress!(requests) do h, s
-            returned(count -> @mpi $f(length(h)::Cint, h::Ptr{Cint}, count::Ref{Cint}, indices::Ptr{Cint}, s::Ptr{Status}))
+            returned(count -> @mpi $f(length(h)::Cint, h::Ptr{Cint}, count::Ref{Cint}, indices::Ptr{Cint},
+                                      s::Ptr{Status}))
         end
         ended = count == UNDEFINED ? nothing : indices[1:count] .+ 1
         return wanted === nothing ? ended : (ended, statuses[1:max(count, 0)])

@@ -26,19 +26,21 @@ end
 prepare(::Anonymous, size::Int, grow::Bool) = (Cint(-1), true)
 function prepare(io::IO, size::Int, grow::Bool)
     isopen(io) || throw(ArgumentError("$io must be open to mmap"))
-    isreadable(io) || throw(ArgumentError("mmap requires read permissions on the file (open with \"r+\" mode to override)"))
+    isreadable(io) ||
+        throw(ArgumentError("mmap requires read permissions on the file (open with \"r+\" mode to override)"))
     iswritable(io) && flush(io)
     descriptor = Base.cconvert(Cint, fd(io))
     if filesize(io) < size && isfile(stat(io))
-        grow && iswritable(io) || throw(ArgumentError("requested size $size larger than file size $(filesize(io)), but requested not to grow"))
+        grow && iswritable(io) ||
+            throw(ArgumentError("requested size $size larger than file size $(filesize(io)), which may not grow"))
         Base.systemerror("ftruncate", ccall(:ftruncate, Cint, (Cint, Int), descriptor, size) != 0)
     end
     return (descriptor, iswritable(io))
 end
 
 """
-`mmap([file,] [ArrayType, dims, offset]; grow = true, shared = true)` is an array whose memory is a part of a file, given
-by its path or a stream; by default the bytes from the stream's position on. Without a file the memory is zeroed.
+`mmap([file,] [ArrayType, dims, offset]; grow = true, shared = true)` is an array whose memory is a part of a file,
+given by its path or a stream; by default the bytes from the stream's position on. Without a file the memory is zeroed.
 """
 function mmap(io::IO, ::Type{Array{T,N}}, dims::NTuple{N,Integer}, offset::Integer = position(io); grow::Bool = true,
               shared::Bool = true) where {T,N}
@@ -52,11 +54,12 @@ function mmap(io::IO, ::Type{Array{T,N}}, dims::NTuple{N,Integer}, offset::Integ
     lead = Int(offset % PAGESIZE)
     # A file that is open only for reading is mapped privately, so that a write to the array cannot fault.
     flags = (shared && writable ? MAP_SHARED : MAP_PRIVATE) | (io isa Anonymous ? MAP_ANONYMOUS : Cint(0))
-    start = ccall(:mmap, Ptr{UInt8}, (Ptr{Cvoid}, Int, Cint, Cint, Cint, Int), C_NULL, lead + bytes, PROT_READ | PROT_WRITE, flags,
-                  descriptor, offset - lead)
+    start = ccall(:mmap, Ptr{UInt8}, (Ptr{Cvoid}, Int, Cint, Cint, Cint, Int), C_NULL, lead + bytes,
+                  PROT_READ | PROT_WRITE, flags, descriptor, offset - lead)
     Base.systemerror("memory mapping failed", Int(start) == -1)
     owner = finalizer(m -> ccall(:munmap, Cint, (Ptr{Cvoid}, Int), m.start, m.size), Mapping(start, lead + bytes))
-    memory = ccall(:juliet_wrap_memory, Any, (Any, Ptr{Cvoid}, Int, Any, Bool), Memory{T}, start + lead, count, owner, false)::Memory{T}
+    memory = ccall(:juliet_wrap_memory, Any, (Any, Ptr{Cvoid}, Int, Any, Bool), Memory{T}, start + lead, count, owner,
+                   false)::Memory{T}
     return Base.wrap(Array, memory, map(Int, dims))
 end
 
@@ -74,25 +77,28 @@ function mmap(io::IO, ::Type{<:BitArray}, dims::NTuple{N,Integer}, offset::Integ
     return bits
 end
 
-mmap(io::IO, A::Type{<:AbstractArray}, count::Integer, offset::Integer = position(io); options...) = mmap(io, A, (count,), offset; options...)
+mmap(io::IO, A::Type{<:AbstractArray}, count::Integer, offset::Integer = position(io); options...) =
+    mmap(io, A, (count,), offset; options...)
 mmap(A::Type{<:AbstractArray}, dims::Union{Integer,Tuple}; options...) = mmap(Anonymous(), A, dims; options...)
-mmap(A::Type{<:AbstractArray}, a::Integer, b::Integer, others::Integer...; options...) = mmap(A, (a, b, others...); options...)
-mmap(path::AbstractString, arguments...; options...) = open(io -> mmap(io, arguments...; options...), path, isfile(path) ? "r" : "w+")
+mmap(A::Type{<:AbstractArray}, a::Integer, b::Integer, others::Integer...; options...) =
+    mmap(A, (a, b, others...); options...)
+mmap(path::AbstractString, arguments...; options...) =
+    open(io -> mmap(io, arguments...; options...), path, isfile(path) ? "r" : "w+")
 
-# Calls `msync` or `madvise` on the pages of an array.
-function on_pages(f, a::Array)
+# Calls `f`, which is `msync` or `madvise`, on the pages of an array.
+function on_pages(f, name::String, a::Array)
     lead = Int(UInt(pointer(a)) % PAGESIZE)
-    GC.@preserve a f(pointer(a) - lead, sizeof(a) + lead)
+    systemerror(name, GC.@preserve a f(pointer(a) - lead, sizeof(a) + lead) != 0)
     return nothing
 end
 
 "`Mmap.sync!(array)` writes the changes to a mapped array to its file."
 sync!(a::Array, flags::Integer = MS_SYNC) =
-    on_pages((start, size) -> Base.systemerror("msync", ccall(:msync, Cint, (Ptr{Cvoid}, Int, Cint), start, size, flags) != 0), a)
+    on_pages((start, size) -> ccall(:msync, Cint, (Ptr{Cvoid}, Int, Cint), start, size, flags), "msync", a)
 sync!(bits::BitArray, flags::Integer = MS_SYNC) = sync!(bits.chunks, flags)
 
 "`Mmap.madvise!(array, advice)` tells the system how a mapped array will be used."
 madvise!(a::Array, advice::Integer = MADV_NORMAL) =
-    on_pages((start, size) -> Base.systemerror("madvise", ccall(:madvise, Cint, (Ptr{Cvoid}, Int, Cint), start, size, advice) != 0), a)
+    on_pages((start, size) -> ccall(:madvise, Cint, (Ptr{Cvoid}, Int, Cint), start, size, advice), "madvise", a)
 
 end

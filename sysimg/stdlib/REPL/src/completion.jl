@@ -80,7 +80,8 @@ function find_completions(mode::Mode, text::String)
     start = lstrip(pop!(path), '!')
     isempty(path) || return complete_member(path, start)
     occursin(r"(^|[\n;])\s*(using|import)\s[\w\s,]*$", text) && return matching(start, package_names())
-    return isempty(start) ? Completions(0, String[]) : matching(start, Iterators.flatten((global_names(), keys(KEYWORDS))))
+    return isempty(start) ? Completions(0, String[]) :
+        matching(start, Iterators.flatten((global_names(), keys(KEYWORDS))))
 end
 
 function common_start(words::Vector{String})

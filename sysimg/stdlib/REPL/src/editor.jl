@@ -38,7 +38,8 @@ end
 insert_text!(e::Editor, new) = edit!(e, e.cursor, e.cursor, new)
 
 line_start(e::Editor, position::Int = e.cursor) = something(findprev(==('\n'), e.text, position), 0)
-line_end(e::Editor, position::Int = e.cursor) = something(findnext(==('\n'), e.text, position + 1), length(e.text) + 1) - 1
+line_end(e::Editor, position::Int = e.cursor) =
+    something(findnext(==('\n'), e.text, position + 1), length(e.text) + 1) - 1
 
 # A combining mark moves with the character that it stands on.
 starts_glyph(c::Char) = textwidth(c) > 0 || iscntrl(c)
@@ -50,13 +51,15 @@ word_start(e::Editor, is_word = Base.is_id_char) =
 
 function word_end(e::Editor)
     after = length(e.text) + 1
-    return something(findnext(!Base.is_id_char, e.text, something(findnext(Base.is_id_char, e.text, e.cursor + 1), after)), after) - 1
+    return something(findnext(!Base.is_id_char, e.text,
+                              something(findnext(Base.is_id_char, e.text, e.cursor + 1), after)), after) - 1
 end
 
 const TAB_WIDTH = 4
 
 glyph(c::Char) = c == '\t' ? " "^TAB_WIDTH : !isvalid(c) || iscntrl(c) ? "?" : string(c)
-styled(text::String, color::Symbol) = sprint(io -> printstyled(io, text; color, bold = true); context = :color => get(SCREEN, :color, false))
+styled(text::String, color::Symbol) =
+    sprint(io -> printstyled(io, text; color, bold = true); context = :color => get(SCREEN, :color, false))
 
 # Breaks the input into the rows of the screen. Returns them, and the row and the column of the cursor from 0.
 function lay_out(e::Editor, prompt::String, columns::Int)

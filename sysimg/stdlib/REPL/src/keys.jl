@@ -62,7 +62,8 @@ end
 function recall!(e::Editor, step::Int)
     entries, shown = e.history.entries, current_input(e)
     e.recalled > length(entries) && (e.draft = shown)
-    found = find_entry(entry -> entry !== shown && startswith(entry.text, e.draft.text), e.history, e.recalled + step, step)
+    found = find_entry(entry -> entry !== shown &&
+                       startswith(entry.text, e.draft.text), e.history, e.recalled + step, step)
     found === nothing && step < 0 && return
     e.recalled = something(found, length(entries) + 1)
     show_input!(e, get(entries, e.recalled, e.draft))
@@ -75,7 +76,8 @@ function move_vertically!(e::Editor, step::Int)
     e.cursor = min(target + e.cursor - start, line_end(e, target))
 end
 
-# Searches as the query is typed. Enter keeps the match for editing, and any other editing key then has its usual effect.
+# Searches as the query is typed. Enter keeps the match for editing, and any other editing key then has its usual
+# effect.
 function search_history!(e::Editor, step::Int)
     original, query, is_found = current_input(e), "", true
     e.recalled > length(e.history.entries) && (e.draft = Input(e.mode, ""))
@@ -109,7 +111,8 @@ function without_prompts(text::String)
     for line in split(text, '\n')
         prompt = match(r"^\s*(julia|juliet)> ", line)
         indent = prompt !== nothing ? length(prompt.match) : is_incomplete(join(kept, '\n')) ? indent : nothing
-        indent === nothing || push!(kept, prompt !== nothing ? chopprefix(line, prompt.match) : chopprefix(line, " "^indent))
+        indent === nothing ||
+            push!(kept, prompt !== nothing ? chopprefix(line, prompt.match) : chopprefix(line, " "^indent))
     end
     return join(kept, '\n')
 end

@@ -122,7 +122,8 @@ function run_session(options::Base.Options)
     history, mode, number = History(options.historyfile == 1 && can_edit()), JULIA_MODE, 0
     while true
         try
-            input = @something (can_edit() ? invokelatest(edit_input, history, mode) : read_plain_input()) return nothing
+            input = can_edit() ? invokelatest(edit_input, history, mode) : read_plain_input()
+            input === nothing && return nothing
             mode = input.mode === SHELL_MODE ? SHELL_MODE : JULIA_MODE
             all(isspace, input.text) && input.mode !== HELP_MODE && continue
             record!(history, input)

@@ -27,7 +27,8 @@ end
 
 function set_raw(terminal::Terminal, is_raw::Bool)
     print(SCREEN, is_raw ? PASTE_ON : PASTE_OFF)
-    ccall(:tcsetattr, Cint, (Cint, Cint, Ptr{UInt32}), KEYBOARD.descriptor, TCSADRAIN, is_raw ? terminal.raw : terminal.cooked)
+    settings = is_raw ? terminal.raw : terminal.cooked
+    ccall(:tcsetattr, Cint, (Cint, Cint, Ptr{UInt32}), KEYBOARD.descriptor, TCSADRAIN, settings)
     flush(SCREEN)
 end
 

@@ -105,7 +105,8 @@ function define_algorithm(name::Symbol, start::Vector{W}, block_size::Int, size:
         type_name, f = Symbol(alias, :_CTX), Symbol(lowercase(String(alias)))
         keyed = Symbol(:hmac_, f)
         @eval const $type_name = $C
-        Docs.record!(SHA, type_name, "`$type_name()` starts a hash, to which `update!` adds bytes and which `digest!` ends.")
+        Docs.record!(SHA, type_name,
+                     "`$type_name()` starts a hash, to which `update!` adds bytes and which `digest!` ends.")
         Core.eval(SHA, Expr(:export, type_name))
         name in (:SHAKE_128, :SHAKE_256) && continue
         @eval $f(message) = digest!(absorb!($C(), message))

@@ -3,7 +3,8 @@
 const PRIMES = filter(n -> all(d -> n % d != 0, 2:isqrt(n)), 2:409)
 
 # The first 64 fraction bits of the square or cube roots of some of the primes.
-root_fractions(degree::Int, indices) = UInt64[floor(BigInt, ldexp(big(p)^(big(1) / degree), 64)) % UInt64 for p in PRIMES[indices]]
+root_fractions(degree::Int, indices) =
+    UInt64[floor(BigInt, ldexp(big(p)^(big(1) / degree), 64)) % UInt64 for p in PRIMES[indices]]
 
 const ROUND_CONSTANTS = root_fractions(3, 1:80)
 
@@ -36,7 +37,8 @@ function sha2_block!(context::Context{name,W}) where {name,W}
     w = Vector{W}(undef, W === UInt32 ? 64 : 80)
     a, b, c, d, e, f, g, h = context.state
     @inbounds for t in 1:length(w)
-        w[t] = t <= 16 ? ntoh(block_word(context, t)) : w[t-16] + small_sigma(w[t-15], r[1]) + w[t-7] + small_sigma(w[t-2], r[2])
+        w[t] = t <= 16 ? ntoh(block_word(context, t)) :
+            w[t-16] + small_sigma(w[t-15], r[1]) + w[t-7] + small_sigma(w[t-2], r[2])
         mixed = h + big_sigma(e, r[4]) + ((e & f) ⊻ (~e & g)) + (ROUND_CONSTANTS[t] >> (64 - 8 * sizeof(W))) % W + w[t]
         a, b, c, d, e, f, g, h = mixed + big_sigma(a, r[3]) + ((a & b) ⊻ (a & c) ⊻ (b & c)), a, b, c, d + mixed, e, f, g
     end

@@ -25,9 +25,10 @@ struct Serializer{I<:IO} <: AbstractSerializer
 end
 Serializer(io::IO) = Serializer(io, IdDict{Any,Int}(), Any[])
 
+# The order is part of the format.
 @enum Tag::UInt8 begin
-    UNDEFINED; REFERENCE; OBJECT; MUTABLE_OBJECT; SYMBOL; STRING; INT; TUPLE; SVEC; MODULE; DATATYPE; UNION; BOTTOM; UNIONALL
-    TYPEVAR; VARARG; TYPENAME
+    UNDEFINED; REFERENCE; OBJECT; MUTABLE_OBJECT; SYMBOL; STRING; INT; TUPLE; SVEC; MODULE
+    DATATYPE; UNION; BOTTOM; UNIONALL; TYPEVAR; VARARG; TYPENAME
 end
 
 write_count(s::AbstractSerializer, n::Integer) = write(s.io, Int64(n))
@@ -89,20 +90,26 @@ end
 
 field_names(name::TypeName) = isdefined(name, :names) ? Tuple(name.names) : ()
 
-serialize_all(s::AbstractSerializer, items) = (write_count(s, length(items)); foreach(item -> serialize(s, item), items))
-serialize_parts(s::AbstractSerializer, tag::Tag, parts...) = (write(s.io, tag); foreach(part -> serialize(s, part), parts))
+serialize_all(s::AbstractSerializer, items) =
+    (write_count(s, length(items)); foreach(item -> serialize(s, item), items))
+serialize_parts(s::AbstractSerializer, tag::Tag, parts...) =
+    (write(s.io, tag); foreach(part -> serialize(s, part), parts))
 
 serialize(s::AbstractSerializer, n::Int) = write(s.io, INT, n)
 serialize(s::AbstractSerializer, text::String) = (write(s.io, STRING); write_text(s, text))
-serialize(s::AbstractSerializer, name::Symbol) = serialize_cycle(s, name) || (write(s.io, SYMBOL); write_text(s, String(name)))
+serialize(s::AbstractSerializer, name::Symbol) =
+    serialize_cycle(s, name) || (write(s.io, SYMBOL); write_text(s, String(name)))
 serialize(s::AbstractSerializer, t::Tuple) = (write(s.io, TUPLE); serialize_all(s, t))
 serialize(s::AbstractSerializer, v::SimpleVector) = (write(s.io, SVEC); serialize_all(s, v))
 serialize(s::AbstractSerializer, mod::Module) =
     serialize_parts(s, MODULE, string(something(Base.PkgId(mod).uuid, "")), fullname(mod))
 serialize(s::AbstractSerializer, name::TypeName) =
-    serialize_cycle(s, name) || serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname, field_names(name))
-serialize(s::AbstractSerializer, variable::TypeVar) = serialize_cycle(s, variable) || serialize_parts(s, TYPEVAR, variable.name, variable.lb, variable.ub)
-serialize(s::AbstractSerializer, v::TypeofVararg) = serialize_parts(s, VARARG, Tuple(getfield(v, i) for i in 1:2 if isdefined(v, i)))
+    serialize_cycle(s, name) ||
+        serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname, field_names(name))
+serialize(s::AbstractSerializer, variable::TypeVar) =
+    serialize_cycle(s, variable) || serialize_parts(s, TYPEVAR, variable.name, variable.lb, variable.ub)
+serialize(s::AbstractSerializer, v::TypeofVararg) =
+    serialize_parts(s, VARARG, Tuple(getfield(v, i) for i in 1:2 if isdefined(v, i)))
 
 function serialize(s::AbstractSerializer, @nospecialize(type::Type))
     type === Union{} && return write(s.io, BOTTOM)
@@ -125,18 +132,20 @@ function serialize(s::AbstractSerializer, a::Union{Array,Memory})
 end
 
 serialize(s::AbstractSerializer, d::Union{Dict,IdDict}) =
-    serialize_cycle_header(s, d) || (write_count(s, length(d)); foreach(entry -> foreach(x -> serialize(s, x), entry), d))
-serialize(s::AbstractSerializer, set::IdSet) = serialize_cycle_header(s, set) || serialize_all(s, set)
+    serialize_cycle_header(s, d) ||
+        (write_count(s, length(d)); foreach(entry -> foreach(x -> serialize(s, x), entry), d))
 serialize(s::AbstractSerializer, n::BigInt) = (serialize_type(s, BigInt); serialize(s, string(n; base = 62)))
 serialize(s::AbstractSerializer, x::BigFloat) = (serialize_type(s, BigFloat); serialize(s, (string(x), precision(x))))
-serialize(s::AbstractSerializer, r::Regex) = (serialize_type(s, Regex); serialize(s, (r.pattern, r.compile_options, r.match_options)))
+serialize(s::AbstractSerializer, r::Regex) =
+    (serialize_type(s, Regex); serialize(s, (r.pattern, r.compile_options, r.match_options)))
 
 "`deserialize(source)` reads a value that `serialize` wrote from a stream or a file. Read only data that you trust."
 function deserialize(io::IO)
     header = read(io, length(MAGIC) + 1)
     length(header) > length(MAGIC) || throw(EOFError())
     header[1:end-1] == MAGIC || error("the data was not written by Juliet's `serialize`")
-    header[end] <= FORMAT_VERSION || error("the data has format version ", Int(header[end]), ", which is newer than this Juliet")
+    header[end] <= FORMAT_VERSION ||
+        error("the data has format version ", Int(header[end]), ", which is newer than this Juliet")
     return deserialize(Serializer(io))
 end
 deserialize(path::AbstractString) = open(deserialize, path)
@@ -157,7 +166,8 @@ function deserialize_cycle(s::AbstractSerializer, @nospecialize(x))
 end
 
 # It grows item by item, so that a damaged count ends in an `EOFError` and not in a vast allocation.
-deserialize_all(s::AbstractSerializer) = foldl((items, _) -> push!(items, deserialize(s)), 1:read_count(s); init = Any[])
+deserialize_all(s::AbstractSerializer) =
+    foldl((items, _) -> push!(items, deserialize(s)), 1:read_count(s); init = Any[])
 
 function deserialize(s::AbstractSerializer)
     byte = read(s.io, UInt8)
@@ -173,7 +183,8 @@ function deserialize(s::AbstractSerializer)
     tag == TUPLE && return (deserialize_all(s)...,)
     tag == SVEC && return Core.svec(deserialize_all(s)...)
     tag == MODULE && return find_module(deserialize(s), deserialize(s))
-    tag == TYPENAME && return numbered(() -> find_type_name(deserialize(s), deserialize(s), deserialize(s), deserialize(s)), s)
+    tag == TYPENAME &&
+        return numbered(() -> find_type_name(deserialize(s), deserialize(s), deserialize(s), deserialize(s)), s)
     tag == DATATYPE && return numbered(() -> instantiate(deserialize(s), deserialize(s)), s)
     tag == TYPEVAR && return numbered(() -> TypeVar(deserialize(s), deserialize(s), deserialize(s)), s)
     tag == UNION && return Union{deserialize(s),deserialize(s)}
@@ -192,7 +203,8 @@ function find_type_name(mod::Module, name::Symbol, function_name::Symbol, fields
     value = invokelatest(getglobal, mod, is_type ? name : function_name)
     found = is_type ? Base.typename(value) : typeof(value).name
     field_names(found) == fields ||
-        error("`", mod, '.', name, "` had the fields ", fields, " when it was serialized, and now has ", field_names(found))
+        error("`", mod, '.', name, "` had the fields ", fields, " when it was serialized, and now has ",
+              field_names(found))
     return found
 end
 
@@ -233,7 +245,6 @@ function deserialize(s::AbstractSerializer, ::Type{D}) where {D<:Union{Dict,IdDi
     return d
 end
 
-deserialize(s::AbstractSerializer, ::Type{S}) where {S<:IdSet} = union!(deserialize_cycle(s, S()), deserialize_all(s))
 deserialize(s::AbstractSerializer, ::Type{BigInt}) = parse(BigInt, deserialize(s); base = 62)
 deserialize(s::AbstractSerializer, ::Type{BigFloat}) = BigFloat(deserialize(s)...)
 deserialize(s::AbstractSerializer, ::Type{Regex}) = Regex(deserialize(s)...)

@@ -4,7 +4,8 @@ export UDPSocket, send, recv, recvfrom, join_multicast_group, leave_multicast_gr
 
 const MOST_DATAGRAM_BYTES = 1 << 16
 const IP_TTL, IP_MULTICAST_TTL, IP_MULTICAST_LOOP, IP_ADD_MEMBERSHIP, IP_DROP_MEMBERSHIP = 2, 33, 34, 35, 36
-const IPV6_UNICAST_HOPS, IPV6_MULTICAST_HOPS, IPV6_MULTICAST_LOOP, IPV6_JOIN_GROUP, IPV6_LEAVE_GROUP = 16, 18, 19, 20, 21
+const IPV6_UNICAST_HOPS, IPV6_MULTICAST_HOPS, IPV6_MULTICAST_LOOP, IPV6_JOIN_GROUP, IPV6_LEAVE_GROUP =
+    16, 18, 19, 20, 21
 
 "`UDPSocket()`: a socket for `send` and `recv`. Give it an address with `bind` to receive there."
 struct UDPSocket
@@ -31,7 +32,8 @@ set_ip_option(h::Handle, for_ipv4::Int, for_ipv6::Int, value) =
     h.family == AF_INET6 ? set_option(h, IPPROTO_IPV6, for_ipv6, value) : set_option(h, IPPROTO_IP, for_ipv4, value)
 
 "`Sockets.setopt(socket; multicast_loop, multicast_ttl, enable_broadcast, ttl)`: set options of a UDP socket."
-function setopt(s::UDPSocket; multicast_loop = nothing, multicast_ttl = nothing, enable_broadcast = nothing, ttl = nothing)
+function setopt(s::UDPSocket; multicast_loop = nothing, multicast_ttl = nothing, enable_broadcast = nothing,
+                ttl = nothing)
     h = open!(s.handle, localhost, SOCK_DGRAM)
     multicast_loop === nothing || set_ip_option(h, IP_MULTICAST_LOOP, IPV6_MULTICAST_LOOP, multicast_loop)
     multicast_ttl === nothing || set_ip_option(h, IP_MULTICAST_TTL, IPV6_MULTICAST_HOPS, multicast_ttl)
@@ -44,8 +46,8 @@ end
 function send(s::UDPSocket, host::IPAddr, port::Integer, message)
     address, payload = encode(InetAddr(host, port)), sprint(write, message)
     persist(open!(s.handle, host, SOCK_DGRAM), "send", wait_writable, ECANCELED) do descriptor
-        ccall(:sendto, Int, (Cint, Ptr{UInt8}, Int, Cint, Ptr{UInt8}, Cuint), descriptor, payload, sizeof(payload), 0, address,
-              length(address))
+        ccall(:sendto, Int, (Cint, Ptr{UInt8}, Int, Cint, Ptr{UInt8}, Cuint), descriptor, payload, sizeof(payload), 0,
+              address, length(address))
     end
     return nothing
 end
@@ -71,11 +73,13 @@ end
 recv(s::UDPSocket) = recvfrom(s)[2]
 
 # The bytes of a `struct ip_mreq` or `struct ipv6_mreq`. An IPv6 interface is named by the zone in `address%zone`.
-membership(group::IPv4, interface) = vcat(bytes_of(group), bytes_of(interface === nothing ? IPv4(0) : IPv4(string(interface))))
+membership(group::IPv4, interface) =
+    vcat(bytes_of(group), bytes_of(interface === nothing ? IPv4(0) : IPv4(string(interface))))
 
 function membership(group::IPv6, interface)
     zone = split(string(interface), '%')
-    return vcat(bytes_of(group), bytes_of(length(zone) == 2 ? ccall(:if_nametoindex, Cuint, (Cstring,), zone[2]) : Cuint(0)))
+    return vcat(bytes_of(group),
+                bytes_of(length(zone) == 2 ? ccall(:if_nametoindex, Cuint, (Cstring,), zone[2]) : Cuint(0)))
 end
 
 for (f, for_ipv4, for_ipv6, verb) in ((:join_multicast_group, IP_ADD_MEMBERSHIP, IPV6_JOIN_GROUP, "start"),

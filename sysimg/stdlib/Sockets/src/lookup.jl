@@ -8,7 +8,8 @@ struct DNSError <: Exception
     code::Int32  # of the C library
 end
 
-show(io::IO, e::DNSError) = print(io, "DNSError: ", e.host, ", ", unsafe_string(ccall(:gai_strerror, Cstring, (Cint,), e.code)))
+show(io::IO, e::DNSError) =
+    print(io, "DNSError: ", e.host, ", ", unsafe_string(ccall(:gai_strerror, Cstring, (Cint,), e.code)))
 
 const EAI_NONAME = -2
 const MOST_HOST_BYTES = 1025
@@ -49,7 +50,8 @@ end
 function getalladdrinfo(host::AbstractString)
     hints, list = Ref(AddressEntry(0, 0, SOCK_STREAM, 0, 0, C_NULL, C_NULL, C_NULL)), Ref(Ptr{AddressEntry}(C_NULL))
     name = String(host)
-    status = @ccall gc_safe = true getaddrinfo(name::Cstring, C_NULL::Ptr{UInt8}, hints::Ptr{Cvoid}, list::Ptr{Cvoid})::Cint
+    status = @ccall gc_safe =
+        true getaddrinfo(name::Cstring, C_NULL::Ptr{UInt8}, hints::Ptr{Cvoid}, list::Ptr{Cvoid})::Cint
     status == 0 || throw(DNSError(name, status))
     addresses = listed_addresses(Returns(true), list[])
     ccall(:freeaddrinfo, Cvoid, (Ptr{Cvoid},), list[])
@@ -78,10 +80,12 @@ end
 function getipaddrs(::Type{A} = IPAddr; loopback::Bool = false) where {A<:IPAddr}
     list = Ref(Ptr{InterfaceEntry}(C_NULL))
     checked("getifaddrs", ccall(:getifaddrs, Cint, (Ptr{Cvoid},), list))
-    addresses = listed_addresses(entry -> entry.flags & IFF_UP != 0 && (loopback || entry.flags & IFF_LOOPBACK == 0), list[])
+    addresses = listed_addresses(entry -> entry.flags & IFF_UP != 0 &&
+                                 (loopback || entry.flags & IFF_LOOPBACK == 0), list[])
     ccall(:freeifaddrs, Cvoid, (Ptr{Cvoid},), list[])
     return A[address for address in addresses if address isa A]
 end
 
 "`getipaddr(A = IPAddr)`: an address of this machine other than a loopback one, an `IPv4` one if there is a choice."
-getipaddr(A::Type{<:IPAddr} = IPAddr) = @something preferred_address(getipaddrs(), A) error("No networking interface available")
+getipaddr(A::Type{<:IPAddr} = IPAddr) =
+    @something preferred_address(getipaddrs(), A) error("No networking interface available")

@@ -33,7 +33,8 @@ function close(server::PipeServer)
     return release!(server.handle)
 end
 
-bind(socket::Union{TCPServer,TCPSocket}, host::IPAddr, port::Integer; options...) = bind(socket, InetAddr(host, port); options...)
+bind(socket::Union{TCPServer,TCPSocket}, host::IPAddr, port::Integer; options...) =
+    bind(socket, InetAddr(host, port); options...)
 bind(socket::Union{TCPServer,TCPSocket}, address::InetAddr; ipv6only::Bool = false, reuseaddr::Bool = true) =
     is_bound(bind_handle(open!(socket.handle, address, SOCK_STREAM), address; ipv6only, reuseaddr))
 
@@ -54,13 +55,17 @@ end
 
 listening(server::Server, errno::Integer) = errno == 0 ? server : throw_io_error("listen", errno)
 
-"`listen([host,] port; backlog)`: accept TCP connections, by default only from this machine. `listen(path)` makes a Unix domain socket."
+"""
+`listen([host,] port; backlog)`: accept TCP connections, by default only from this machine. `listen(path)` makes a Unix
+domain socket.
+"""
 listen(host::IPAddr, port::Integer; backlog::Integer = BACKLOG_DEFAULT) = listen(InetAddr(host, port); backlog)
 listen(port::Integer; backlog::Integer = BACKLOG_DEFAULT) = listen(localhost, port; backlog)
 listen(server::Server; backlog::Integer = BACKLOG_DEFAULT) = listening(server, start_listening(server.handle, backlog))
 
 function listen(address::Union{InetAddr,AbstractString}; backlog::Integer = BACKLOG_DEFAULT)
-    server = address isa InetAddr ? TCPServer() : PipeServer(Handle(), startswith(address, '\0') ? address : abspath(address))
+    server = address isa InetAddr ? TCPServer() :
+        PipeServer(Handle(), startswith(address, '\0') ? address : abspath(address))
     return listening(server, try_listening(server, address, backlog))
 end
 

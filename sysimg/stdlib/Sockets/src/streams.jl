@@ -1,4 +1,5 @@
-# Connected sockets. Each direction has a stream of its own over the one descriptor, so that neither waits for the other.
+# Connected sockets. Each direction has a stream of its own over the one descriptor, so that neither waits for the
+# other.
 
 export TCPSocket, connect
 
@@ -33,7 +34,8 @@ Base.pipe_writer(s::StreamSocket) = s.output
 Base.lock(s::StreamSocket) = lock(s.output)
 Base.unlock(s::StreamSocket) = unlock(s.output)
 fd(s::StreamSocket) = RawFD(s.handle.descriptor)
-show(io::IO, s::StreamSocket) = print(io, nameof(typeof(s)), '(', s.handle, ", ", bytesavailable(s.input), " bytes waiting)")
+show(io::IO, s::StreamSocket) =
+    print(io, nameof(typeof(s)), '(', s.handle, ", ", bytesavailable(s.input), " bytes waiting)")
 
 function unsafe_write(s::StreamSocket, p::Ptr{UInt8}, count::UInt)
     iswritable(require_connected(s).output) || throw(IOError("stream is closed or unusable", 0))
@@ -46,7 +48,8 @@ const MSG_PEEK = 2
 # A socket whose peer has finished, and whose input has all been read, counts as closed: loops on `isopen` then end.
 function isopen(s::StreamSocket)
     s.handle.status === :open || return require_connected(s).handle.status !== :closed
-    return bytesavailable(s.input) > 0 || ccall(:recv, Int, (Cint, Ref{UInt8}, Int, Cint), s.handle.descriptor, 0, 1, MSG_PEEK) != 0
+    return bytesavailable(s.input) > 0 ||
+        ccall(:recv, Int, (Cint, Ref{UInt8}, Int, Cint), s.handle.descriptor, 0, 1, MSG_PEEK) != 0
 end
 
 # What has arrived already can still be read.
@@ -70,11 +73,13 @@ function connect_to(s::StreamSocket, address)
     h, bytes = open!(s.handle, address, SOCK_STREAM), encode(address)
     h.status = :connecting
     try
-        errno = Ref{Cint}(ccall(:connect, Cint, (Cint, Ptr{UInt8}, Cuint), h.descriptor, bytes, length(bytes)) == 0 ? 0 : Libc.errno())
+        errno = Ref{Cint}(ccall(:connect, Cint, (Cint, Ptr{UInt8}, Cuint), h.descriptor, bytes, length(bytes)) == 0 ?
+                          0 : Libc.errno())
         if errno[] == EINPROGRESS || errno[] == Libc.EINTR
             wait_writable(h.descriptor)
             errno[] = ECANCELED
-            ccall(:getsockopt, Cint, (Cint, Cint, Cint, Ref{Cint}, Ref{Cuint}), h.descriptor, SOL_SOCKET, SO_ERROR, errno, 4)
+            ccall(:getsockopt, Cint, (Cint, Cint, Cint, Ref{Cint}, Ref{Cuint}), h.descriptor, SOL_SOCKET, SO_ERROR,
+                  errno, 4)
         end
         errno[] == 0 || throw_io_error("connect", errno[])
     catch
@@ -84,7 +89,9 @@ function connect_to(s::StreamSocket, address)
     return start_streams!(s)
 end
 
-"`connect([host,] port)`: open a TCP connection, by default to this machine. `connect(path)` opens a Unix domain socket."
+"""
+`connect([host,] port)`: open a TCP connection, by default to this machine. `connect(path)` opens a Unix domain socket.
+"""
 connect(host::Union{IPAddr,AbstractString}, port::Integer) = connect(TCPSocket(), host, port)
 connect(address::Union{Integer,InetAddr}) = connect(TCPSocket(), address)
 connect(path::AbstractString) = connect_to(UnixSocket(), path)

@@ -45,14 +45,16 @@ function persist(attempt, h::Handle, action::String, await, errno_if_closed::Int
         result = attempt(h.descriptor)
         result >= 0 && return result
         errno = Libc.errno()
-        errno == Libc.EAGAIN ? await(h.descriptor) : errno in (Libc.EINTR, ECONNABORTED) || throw_io_error(action, errno)
+        errno == Libc.EAGAIN ? await(h.descriptor) : errno in (Libc.EINTR, ECONNABORTED) ||
+            throw_io_error(action, errno)
     end
 end
 
 set_option(h::Handle, level::Int, name::Int, value::Integer) = set_option(h, level, name, bytes_of(Cint(value)))
 
 function set_option(h::Handle, level::Int, name::Int, value::Vector{UInt8})
-    status = ccall(:setsockopt, Cint, (Cint, Cint, Cint, Ptr{UInt8}, Cuint), h.descriptor, level, name, value, length(value))
+    status = ccall(:setsockopt, Cint, (Cint, Cint, Cint, Ptr{UInt8}, Cuint), h.descriptor, level, name, value,
+                   length(value))
     checked("setsockopt", status)
     return nothing
 end
@@ -68,7 +70,8 @@ bytes_of(address::IPAddr) = bytes_of(hton(address.host))
 # The bytes of a `struct sockaddr`.
 function encode(a::InetAddr)
     head = vcat(bytes_of(UInt16(family(a))), bytes_of(hton(a.port)))
-    return a.host isa IPv4 ? vcat(head, bytes_of(a.host), zeros(UInt8, 8)) : vcat(head, zeros(UInt8, 4), bytes_of(a.host), zeros(UInt8, 4))
+    return a.host isa IPv4 ? vcat(head, bytes_of(a.host), zeros(UInt8, 8)) :
+        vcat(head, zeros(UInt8, 4), bytes_of(a.host), zeros(UInt8, 4))
 end
 
 function encode(path::AbstractString)
@@ -81,7 +84,8 @@ function decode(p::Ptr{UInt8})
     field(T, offset) = ntoh(unsafe_load(Ptr{T}(p + offset)))
     kind = unsafe_load(Ptr{UInt16}(p))
     kind == AF_INET && return InetAddr(IPv4(field(UInt32, 4)), field(UInt16, 2))
-    return kind == AF_INET6 ? InetAddr(IPv6(UInt128(field(UInt64, 8)) << 64 | field(UInt64, 16)), field(UInt16, 2)) : nothing
+    return kind == AF_INET6 ? InetAddr(IPv6(UInt128(field(UInt64, 8)) << 64 | field(UInt64, 16)), field(UInt16, 2)) :
+        nothing
 end
 decode(bytes::Vector{UInt8}) = GC.@preserve bytes decode(pointer(bytes))
 
@@ -90,16 +94,19 @@ function bind_handle(h::Handle, address; reuseaddr::Bool = false, ipv6only::Bool
     reuseaddr && set_option(h, SOL_SOCKET, SO_REUSEADDR, 1)
     h.family == AF_INET6 && set_option(h, IPPROTO_IPV6, IPV6_V6ONLY, ipv6only)
     bytes = encode(address)
-    return ccall(:bind, Cint, (Cint, Ptr{UInt8}, Cuint), h.descriptor, bytes, length(bytes)) == 0 ? Cint(0) : Libc.errno()
+    return ccall(:bind, Cint, (Cint, Ptr{UInt8}, Cuint), h.descriptor, bytes, length(bytes)) == 0 ? Cint(0) :
+        Libc.errno()
 end
 
 # A bind that the address or the port makes impossible is an answer, not an error.
-is_bound(errno::Integer) = errno == 0 || (errno in (EADDRINUSE, EADDRNOTAVAIL, Libc.EACCES) ? false : throw_io_error("bind", errno))
+is_bound(errno::Integer) =
+    errno == 0 || (errno in (EADDRINUSE, EADDRNOTAVAIL, Libc.EACCES) ? false : throw_io_error("bind", errno))
 
 for (f, whose) in (:getsockname => "that a socket is bound to", :getpeername => "at the other end of a socket")
     @eval @doc $("`$f(socket)`: the IP address and the port $whose.") function $f(socket)
         bytes = zeros(UInt8, ADDRESS_CAPACITY)
-        status = ccall($(QuoteNode(f)), Cint, (Cint, Ptr{UInt8}, Ref{Cuint}), socket.handle.descriptor, bytes, length(bytes))
+        status = ccall($(QuoteNode(f)), Cint, (Cint, Ptr{UInt8}, Ref{Cuint}), socket.handle.descriptor, bytes,
+                       length(bytes))
         checked("cannot obtain socket name", status)
         address = @something decode(bytes) throw(ArgumentError("a Unix domain socket has no IP address"))
         return (address.host, address.port)

@@ -17,7 +17,8 @@ const namespace_x500 = UUID(0x6ba7b8149dad11d180b400c04fd430c8)
 "`uuid_version(uuid)` says by which method a UUID was made."
 uuid_version(uuid::UUID) = Int((uuid.value >> 76) & 0xf)
 
-with_version(bits::UInt128, version::Int) = UUID((bits & 0xffffffffffff0fff3fffffffffffffff) | (UInt128(version) << 76) | (UInt128(2) << 62))
+with_version(bits::UInt128, version::Int) =
+    UUID((bits & 0xffffffffffff0fff3fffffffffffffff) | (UInt128(version) << 76) | (UInt128(2) << 62))
 
 "`uuid1([rng])` makes a UUID from the time and a random node."
 function uuid1(rng::AbstractRNG = RandomDevice())
@@ -36,6 +37,7 @@ function uuid5(namespace::UUID, name::String)
 end
 
 "`uuid7([rng])` makes a random UUID that sorts by the time at which it was made."
-uuid7(rng::AbstractRNG = RandomDevice()) = with_version((floor(UInt128, time() * 1e3) << 80) | (rand(rng, UInt128) >> 48), 7)
+uuid7(rng::AbstractRNG = RandomDevice()) =
+    with_version((floor(UInt128, time() * 1e3) << 80) | (rand(rng, UInt128) >> 48), 7)
 
 end
