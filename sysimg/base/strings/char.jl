@@ -115,3 +115,5 @@ isascii(c::AbstractChar) = codepoint(c) < 0x80
 isvalid(c::AbstractChar) = !ismalformed(c) && !isoverlong(c) && isvalid(Char, codepoint(c))
 isvalid(::Type{<:AbstractChar}, code::Integer) = 0 <= code < 0xd800 || 0xdfff < code <= 0x10ffff
 isvalid(::Type{<:AbstractChar}, c::AbstractChar) = isvalid(c)
+
+between(x::T, low::T, high::T) where {T<:Integer} = low <= x <= high

@@ -203,6 +203,8 @@ fixed_length(::Type{Union{}}) = 0
 fixed_length(::Type{<:Number}) = 1
 fixed_length(::Type{T}) where {T<:Tuple} = has_fixed_length(T) ? fieldcount(T) : nothing
 
+_counttuple(::Type{T}) where {T} = T <: Tuple ? fixed_length(T) : nothing
+
 length(f::Flatten{I}) where {I} = flatten_length(f, eltype(I))
 
 # Collections whose type fixes their length extend `flatten_length` and `flatten_iteratorsize`.

@@ -20,5 +20,6 @@ include("rounding.jl")
 include("epochs.jl")
 include("formats.jl")
 include("parsing.jl")
+include("tokens.jl")
 
 end

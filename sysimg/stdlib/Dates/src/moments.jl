@@ -77,8 +77,10 @@ validargs(::Type{Time}, parts::Vararg{Int64,6}) = time_error(parts..., TWENTYFOU
 
 throw_if_error(problem::Union{ArgumentError,Nothing}) = problem === nothing || throw(problem)
 
+adjusthour(h::Int64, ampm::AMPM) = ampm === TWENTYFOURHOUR ? h : h % 12 + 12 * (ampm === PM)
+
 function clock_milliseconds(h::Int64, mi::Int64, s::Int64, ms::Int64, ampm::AMPM)
-    ampm === TWENTYFOURHOUR || (h = h % 12 + 12 * (ampm === PM))
+    h = adjusthour(h, ampm)
     return ((60 * h + mi) * 60 + s) * 1000 + ms
 end
 
