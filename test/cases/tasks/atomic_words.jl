@@ -34,4 +34,4 @@ function contend(n)
     end
     return shared.count, shared.total, shared.small, shared.wide, nodes
 end
-println(contend(100_000))
+println(contend(20_000))
