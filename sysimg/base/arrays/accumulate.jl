@@ -16,6 +16,7 @@ function accumulate(op::Op, A; dims::Union{Integer,Nothing} = nothing, init = _I
 end
 
 function accumulated_type(op::Op, init, ::Type{T}) where {Op,T}
+    (T === Real && init isa _InitialValue && op isa Union{typeof(add_sum),typeof(mul_prod)}) && return T
     First = init isa _InitialValue ? first_step_type(op, T) : result_type(op, typeof(init), T)
     Later = result_type(op, First, T)
     return promote_type(First, Later, result_type(op, Later, T))

@@ -113,8 +113,8 @@ issubset(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
     isempty(a) || all(map(issubset, a.indices, b.indices))
 
 function reverse(region::CartesianIndices{N}; dims = :) where {N}
-    flips = reversed_dimensions(dims, Val(N))
-    return CartesianIndices(map((r, flip) -> flip ? reverse(r) : StepRange(r), region.indices, flips))
+    dims isa Colon && return CartesianIndices(map(reverse, region.indices))
+    return CartesianIndices(map((r, flip) -> flip ? reverse(r) : r, region.indices, reversed_dimensions(dims, Val(N))))
 end
 
 Iterators.reverse(region::CartesianIndices) = reverse(region)
@@ -191,6 +191,9 @@ elements_before(::Tuple, ::Tuple) = 0
     (I[1] - Int(first(ranges[1]))) + Int(length(ranges[1])) * elements_before(tail(ranges), tail(I))
 
 @inline _to_linear_index(A::AbstractArray, I::Integer...) = Int(firstindex(A)) + elements_before(axes(A), I)
+
+_sub2ind(dims::Tuple, I::Integer...) = 1 + elements_before(map(as_index_range, dims), I)
+_ind2sub(dims::Tuple, i::Integer) = position_after(map(as_index_range, dims), Int(i) - 1)
 
 # The position of the element that has `offset` elements before it.
 position_after(::Tuple{}, offset::Int) = ()

@@ -68,6 +68,7 @@ findall(collection) = findall(identity, collection)
 findall(mask::AbstractArray{Bool}) = collect(LogicalIndex(mask))
 
 function findall(f::F, A::AbstractArray) where {F<:Function}
+    (f isa Fix2{typeof(in),<:Array} && length(f.x) > 16) && return findall(in(Set(f.x)), A)
     has_offset_axes(A) && return eltype(keys(A))[i for i in keys(A) if f(A[i])]
     return findall(broadcast!(BoolValued(f), falses(size(A)), A))
 end

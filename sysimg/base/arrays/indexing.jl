@@ -116,6 +116,10 @@ get(A::AbstractArray, I::Tuple{Vararg{Integer}}, default) = checkbounds(Bool, A,
 get(default::Callable, A::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, A, i) ? A[i] : default()
 get(default::Callable, A::AbstractArray, I::Tuple{Vararg{Integer}}) = checkbounds(Bool, A, I...) ? A[I...] : default()
 
+function get(A::AbstractArray, I::Tuple{AbstractVector{<:Integer},Vararg{AbstractVector{<:Integer}}}, default)
+    return copyto!(similar(A, typeof(default), map(length, I)), get(A, position, default) for position in product(I...))
+end
+
 function get(A::AbstractArray, indices::AbstractVector{<:Integer}, default)
     return map!(i -> get(A, i, default), similar(A, typeof(default), length(indices)), indices)
 end

@@ -84,6 +84,7 @@ firstindex(A, d) = first(axes(A, d))
 lastindex(A, d) = last(axes(A, d))
 prevind(::AbstractArray, i::Integer) = Int(i) - 1
 nextind(::AbstractArray, i::Integer) = Int(i) + 1
+reverseind(v::AbstractVector, i::Integer) = firstindex(v) + lastindex(v) - i
 
 "`keys(collection)` iterates over the keys of a dictionary, or the indices of an array."
 keys(A::AbstractArray) = CartesianIndices(axes(A))
@@ -136,6 +137,7 @@ parent(A::AbstractArray) = A
 "`parentindices(A)` is the tuple of the indices into `parent(A)` that the view `A` covers."
 parentindices(A::AbstractArray) = axes(A)
 
+const Indices{N} = NTuple{N,AbstractUnitRange}
 const DimOrInd = Union{Integer,AbstractUnitRange}
 const OneBasedShape = Tuple{Union{Integer,OneTo},Vararg{Union{Integer,OneTo}}}
 

@@ -74,7 +74,7 @@ const ∩ = intersect
 "`intersect!(a, others...)` keeps in `a` only what is also in all the other collections."
 intersect!(a::Union{AbstractSet,AbstractVector}, others...) = afoldl(intersect!, a, others...)
 intersect!(s::AbstractSet, other) = filter!(in(searchable(other)), s)
-intersect!(v::AbstractVector, other) = filter!(in(Set(other)), unique!(v))
+intersect!(v::AbstractVector, other) = filter!(in(searchable(other)), unique!(v))
 
 "`setdiff(a, others...)` has the elements of `a` that are in none of the other collections."
 setdiff(a, others...) = afoldl(setdiff!, union!(emptymutable(a, eltype(a)), a), others...)
@@ -82,7 +82,7 @@ setdiff(s::AbstractSet, others...) = afoldl(setdiff!, copymutable(s), others...)
 
 "`setdiff!(a, others...)` removes the elements of the other collections from `a`."
 setdiff!(a::Union{AbstractSet,AbstractVector}, others...) = afoldl(setdiff!, a, others...)
-setdiff!(v::AbstractVector, other) = filter!(!in(Set(other)), unique!(v))
+setdiff!(v::AbstractVector, other) = filter!(!in(searchable(other)), unique!(v))
 function setdiff!(s::AbstractSet, other)
     for x in other
         delete!(s, x)

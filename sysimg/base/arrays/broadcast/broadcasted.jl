@@ -184,9 +184,10 @@ _broadcast_getindex(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
     @inbounds e.x[stretched(index.I, e.keeps, e.defaults)...]
 
 @inline function _broadcast_getindex(A, index)
-    index isa Int && return @inbounds A[index]
-    position = stretched(index.I, map(r -> length(r) != 1, axes(A)), map(r -> Int(first(r)), axes(A)))
-    return @inbounds A[CartesianIndex(position)]
+    (index isa Int && A isa AbstractArray) && return @inbounds A[index]
+    given = index isa Int ? (index,) : index.I
+    position = stretched(given, map(r -> length(r) != 1, axes(A)), map(r -> Int(first(r)), axes(A)))
+    return @inbounds length(position) == 1 ? A[position[1]] : A[CartesianIndex(position)]
 end
 
 @inline _broadcast_getindex(bc::Broadcasted, index) = apply_at(bc.f, bc.args, index)

@@ -38,7 +38,8 @@ end
 
 function range_start_length(start, len::Integer)
     stop = start + (len - oneunit(len))
-    start isa Integer && return UnitRange(oftype(stop, start), stop)
+    start isa Integer && return len == 0 &&
+        stop isa Unsigned ? (one(stop):zero(stop)) : UnitRange(oftype(stop, start), stop)
     return StepRangeLen{typeof(stop)}(start, start isa Complex ? 1 : oftype(start - start, 1), len)
 end
 
@@ -48,7 +49,7 @@ function range_start_step_length(start, step, len::Integer)
     end
     stop = start + step * (len - oneunit(len))
     stop isa Signed && return StepRange{typeof(stop),typeof(step)}(start, step, stop)
-    return StepRangeLen{typeof(stop)}(start, step, len)
+    return StepRangeLen{typeof(stop)}(start isa Number ? oftype(stop, start) : start, step, len)
 end
 
 function range_start_stop_length(start, stop, len::Integer)

@@ -56,7 +56,10 @@ function float_range(start::T, step::T, stop::T) where {T<:IEEEFloat}
     stop_num, stop_den = simple_fraction(stop)
     if den != 0 && stop_den != 0
         steps = fld(widemul(stop_num, den) - widemul(start_num, stop_den), widemul(step_num, stop_den))
-        return fraction_range(T, start_num, step_num, den, max(0, Int(steps) + 1))
+        len = max(0, Int(steps) + 1)
+        # Floats can be simple fractions by chance. The range must not end before its literal reading would.
+        is_complete = step > 0 ? start + len * step > stop : start + len * step < stop
+        is_complete && return fraction_range(T, start_num, step_num, den, len)
     end
     steps = (stop - start) / step
     steps < 0 && return literal_range(start, step, 0)
@@ -85,8 +88,8 @@ function float_range_between(start::T, stop::T, len::Integer) where {T<:IEEEFloa
     end
     start_num, stop_num, den = common_fractions(start, stop)
     if den != 0
-        intervals = Int128(len - 1)
-        return fraction_range(T, start_num * intervals, Int128(stop_num - start_num), den * intervals, len)
+        intervals = widen(len - 1)
+        return fraction_range(T, start_num * intervals, widen(stop_num - start_num), den * intervals, len)
     end
     # Halving keeps the distance between the ends finite.
     scale = isfinite(Float64(stop) - Float64(start)) ? 1.0 : 2.0

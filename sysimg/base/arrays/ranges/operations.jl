@@ -19,6 +19,7 @@ end
 
 function subrange(r::OrdinalRange{T}, positions::OrdinalRange) where {T}
     positions isa Slice && return r
+    (r isa OneTo && positions isa IdentityUnitRange) && return positions
     (r isa OneTo && positions isa OneTo) && return OneTo{T}(last(positions))
     start, stop = unsafe_getindex(r, first(positions)), unsafe_getindex(r, last(positions))
     (r isa AbstractUnitRange && positions isa AbstractUnitRange) && return UnitRange{T}(start, stop)
@@ -116,6 +117,11 @@ function sum(r::StepRangeLen{T}) where {T<:IEEEFloat}
     return isempty(r) ? zero(T) : convert(T, r.len * r.ref + steps * r.step)
 end
 
+function first(r::OneTo, n::Integer)
+    n < 0 && throw(ArgumentError("Number of elements must be non-negative"))
+    return typeof(r)(min(n, r.stop))
+end
+
 diff(r::OrdinalRange; dims::Integer = 1) =
     dims == 1 ? fill(last(r) - last(r) + step(r), max(length(r) - 1, 0)) : throw_bad_diff_dimension(dims, 1)
 
@@ -128,6 +134,11 @@ intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
     max(first(a), first(b)):min(last(a), last(b))
 intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(i:i, r)
 intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = intersect(i:i, r)
+
+function intersect(r::AbstractRange, v::Vector)
+    common = collect(promote_eltype(r, v), unique!(filter(in(r), v)))
+    return sort!(common; rev = !issorted(r))
+end
 
 # The common elements solve a pair of congruences, by the Chinese remainder theorem. They keep the direction of `a`.
 function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
@@ -151,7 +162,7 @@ end
 -(r::AbstractRange) = StepRangeLen(-first(r), negate(step(r)), length(r))
 -(r::OrdinalRange) = range_start_step_length(-first(r), negate(step(r)), length(r))
 -(r::StepRangeLen{T}) where {T} = StepRangeLen{T}(-r.ref, -r.step, r.len, r.offset)
--(r::LinRange) = LinRange(-r.start, -r.stop, r.len)
+-(r::LinRange) = LinRange{typeof(-r.start)}(-r.start, -r.stop, r.len)
 
 # `op` is `+` or `-`.
 shift_range(r::AbstractRange, x, op = +) = StepRangeLen(op(first(r), x), step(r), length(r))
@@ -210,7 +221,7 @@ float(r::AbstractRange{<:Real}) = r isa LinRange ? LinRange(float(r.start), floa
 function map(::Type{T}, r::AbstractRange{<:Real}) where {T<:Real}
     r isa LinRange && return LinRange{T}(r)
     r isa OneTo && T <: Integer && return OneTo{T}(r.stop)
+    T <: AbstractFloat && return StepRangeLen{T}(r)
     r isa AbstractUnitRange && return T(first(r)):T(last(r))
-    r isa StepRange && return T(first(r)):T(step(r)):T(last(r))
-    return T <: AbstractFloat ? StepRangeLen{T}(r) : collect(Generator(T, r))
+    return r isa StepRange ? (T(first(r)):T(step(r)):T(last(r))) : collect(Generator(T, r))
 end

@@ -150,6 +150,9 @@ step_hp(r::AbstractRange) = step(r)
 
 isempty(r::OrdinalRange) = (first(r) != last(r)) & ((step(r) > zero(step(r))) != (last(r) > first(r)))
 
+# A union of machine integers has no arithmetic of its own.
+is_word_type(::Type{T}) where {T} = T <: BitInteger && isconcretetype(T)
+
 const NarrowInteger = Union{Bool,SmallSigned,SmallUnsigned}
 
 isempty(r::AbstractUnitRange) = first(r) > last(r)
@@ -158,7 +161,7 @@ function length(r::OrdinalRange{T}) where {T}
     start, stop, stride = first(r), last(r), step(r)
     if T <: NarrowInteger
         return isempty(r) ? 0 : Int(div(Int(stop) - Int(start), stride)) + 1
-    elseif T <: BitInteger && stride isa BitInteger
+    elseif is_word_type(T) && stride isa BitInteger
         isempty(r) && return zero(T)
         stride > 0 && return div(unsigned(stop - start), unsigned(stride)) % T + oneunit(T)
         return div(unsigned(start - stop), unsigned(-stride)) % T + oneunit(T)
@@ -192,14 +195,14 @@ copy(r::AbstractRange) = r
 
 @inline function iterate(r::OrdinalRange{T}, previous) where {T}
     previous == last(r) && return nothing
-    next = T <: BitInteger && step(r) isa BitInteger ? previous + step(r) % T : convert(T, previous + step(r))
+    next = is_word_type(T) && step(r) isa BitInteger ? previous + step(r) % T : convert(T, previous + step(r))
     return (next, next)
 end
 
 # The element at `i`, which may lie outside the range.
 function unsafe_getindex(r::AbstractRange{T}, i::Integer) where {T}
     value = first(r) + (i - oneunit(i)) * step_hp(r)
-    return T <: BitInteger && value isa BitInteger ? value % T : convert(T, value)
+    return is_word_type(T) && value isa BitInteger ? value % T : convert(T, value)
 end
 
 unsafe_getindex(r::OneTo{T}, i::Integer) where {T} = convert(T, i)
@@ -232,6 +235,7 @@ end
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)::R
 
 promote_rule(::Type{UnitRange{A}}, ::Type{<:AbstractUnitRange{B}}) where {A,B} = UnitRange{promote_type(A, B)}
-promote_rule(::Type{OneTo{A}}, ::Type{OneTo{B}}) where {A,B} = OneTo{promote_type(A, B)}
+promote_rule(::Type{OneTo{A}}, ::Type{R}) where {A,B,R<:AbstractUnitRange{B}} =
+    R <: OneTo ? OneTo{promote_type(A, B)} : UnitRange{promote_type(A, B)}
 promote_rule(::Type{StepRange{A,S}}, ::Type{<:OrdinalRange{B,R}}) where {A,S,B,R} =
     StepRange{promote_type(A, B),promote_type(S, R)}

@@ -124,6 +124,9 @@ StepRangeLen{T,R,S}(r::AbstractRange) where {T,R,S} = StepRangeLen{T,R,S,promote
 
 function StepRangeLen{T}(r::AbstractRange) where {T}
     r isa StepRangeLen{T} && return r
+    if T <: IEEEFloat && r isa StepRangeLen{<:Union{Float16,Float32},Float64,Float64}
+        return float_range_by_length(T(r.ref + (1 - r.offset) * r.step), T(r.step), r.len)
+    end
     T <: IEEEFloat && return float_range_by_length(T(first(r)), T(step(r)), length(r))
     return StepRangeLen(T(first(r)), T(step(r)), length(r))
 end

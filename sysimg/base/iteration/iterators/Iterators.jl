@@ -26,4 +26,4 @@ Base.include_library_file(Iterators, "stateful.jl")
 
 end
 
-using .Iterators: enumerate, zip, Enumerate, Filter, Flatten, product
+using .Iterators: enumerate, zip, Enumerate, Filter, Flatten, Stateful, product

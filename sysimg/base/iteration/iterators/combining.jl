@@ -25,19 +25,31 @@ any_done(itrs::Tuple{Any,Vararg}, states::Tuple) =
 cursor_element(cursor) = cursor[1]
 cursor_state(cursor) = cursor[2]
 
-# The next cursor of each iterator, from its state if those are given, or `nothing` if one has ended. An iterator that
-# is known not to be done is advanced after the others, so that it loses no element when one of those ends.
-next_cursors(::Tuple{}, ::Tuple{}) = ()
-
+# The next cursor of each iterator, from its state if those are given, or `nothing` if one has ended. Iterators that are
+# known not to be done are advanced after the others, so that they lose no element when one of those ends.
 @inline function next_cursors(itrs::Tuple, states::Tuple)
-    state = isempty(states) ? () : (states[1],)
-    is_deferred = isdone(itrs[1], state...) !== missing
-    early = is_deferred ? () : iterate(itrs[1], state...)
-    early === nothing && return nothing
-    others = next_cursors(tail(itrs), Base.safe_tail(states))
-    others === nothing && return nothing
-    head = is_deferred ? iterate(itrs[1], state...) : early
-    return head === nothing ? nothing : (head, others...)
+    early = early_cursors(itrs, states)
+    return early === nothing ? nothing : late_cursors(itrs, states, early)
+end
+
+first_state(states::Tuple) = isempty(states) ? () : (states[1],)
+
+# Has `missing` for each iterator that waits.
+early_cursors(::Tuple{}, ::Tuple{}) = ()
+
+@inline function early_cursors(itrs::Tuple, states::Tuple)
+    head = isdone(itrs[1], first_state(states)...) === missing ? iterate(itrs[1], first_state(states)...) : missing
+    head === nothing && return nothing
+    others = early_cursors(tail(itrs), Base.safe_tail(states))
+    return others === nothing ? nothing : (head, others...)
+end
+
+@inline function late_cursors(itrs::Tuple, states::Tuple, early::Tuple)
+    early isa Tuple{Vararg{Tuple}} && return early
+    head = early[1] === missing ? iterate(itrs[1], first_state(states)...) : early[1]
+    head === nothing && return nothing
+    others = late_cursors(tail(itrs), Base.safe_tail(states), tail(early))
+    return others === nothing ? nothing : (head, others...)
 end
 
 struct Zip{Is<:Tuple}
@@ -116,9 +128,9 @@ end
 product(itrs...) = ProductIterator(itrs)
 
 # Advances the cursors like an odometer.
-next_combination(::Tuple{}, ::Tuple{}) = nothing
+next_combination(::Tuple{}, _) = nothing
 
-@inline function next_combination(itrs::Tuple, cursors::Tuple)
+@inline function next_combination(itrs::Tuple{Any,Vararg}, cursors::Tuple)
     head = iterate(itrs[1], cursors[1][2])
     head === nothing || return (head, tail(cursors)...)
     others = next_combination(tail(itrs), tail(cursors))

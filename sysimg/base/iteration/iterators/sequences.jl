@@ -99,6 +99,7 @@ end
 end
 
 length(t::Take) = IteratorSize(t.xs) isa IsInfinite ? t.n : Int(min(t.n, length(t.xs)))
+last(t::Take{<:Repeated}) = first(t)
 isdone(t::Take) = t.n == 0 || isdone(t.xs)
 isdone(t::Take, state) = state[1] == 0 || isdone(t.xs, state[2])
 eltype(::Type{Take{I}}) where {I} = eltype(I)
@@ -131,7 +132,7 @@ end
 
 iterate(d::Drop, state) = iterate(d.xs, state)
 isdone(d::Drop, state) = isdone(d.xs, state)
-length(d::Drop) = max(0, length(d.xs) - d.n)
+length(d::Drop) = length(d.xs) - min(d.n, length(d.xs))
 eltype(::Type{Drop{I}}) where {I} = eltype(I)
 IteratorSize(::Type{Drop{I}}) where {I} = shapeless(IteratorSize(I))
 IteratorEltype(::Type{Drop{I}}) where {I} = IteratorEltype(I)
