@@ -16,8 +16,7 @@ function reduce_array(f::F, op::Op, A::AbstractArray) where {F,Op}
     IndexStyle(A) isa IndexLinear || return mapfoldl_impl(f, op, _InitialValue(), A)
     low, high = Int(firstindex(A)), Int(lastindex(A))
     high < low && return mapreduce_empty_iter(f, op, A)
-    return high - low < PAIRWISE_BLOCK ? reduce_block(f, op, snapshot(A), low, high) :
-           mapreduce_impl(f, op, snapshot(A), low, high)
+    return high - low < PAIRWISE_BLOCK ? reduce_block(f, op, A, low, high) : mapreduce_impl(f, op, A, low, high)
 end
 
 @noinline function mapreduce_impl(f::F, op::Op, A::AbstractArray, low::Int, high::Int) where {F,Op}
@@ -26,14 +25,16 @@ end
     return op(mapreduce_impl(f, op, A, low, middle), mapreduce_impl(f, op, A, middle + 1, high))
 end
 
-function reduce_block(f::F, op::Op, A::AbstractArray, low::Int, high::Int) where {F,Op}
+function reduce_block(f::F, op::Op, source::AbstractArray, low::Int, high::Int) where {F,Op}
+    A = snapshot(source)
+    A isa Vector && high > length(A) && throw_boundserror(source, (high,))
     low == high && return mapreduce_first(f, op, @inbounds A[low])
     total = op(f(@inbounds A[low]), f(@inbounds A[low+1]))
     next = low + 2
     if op isa Union{typeof(+),typeof(add_sum)} && f isa Union{typeof(identity),typeof(abs),typeof(abs2)} &&
        eltype(A) <: Union{Float32,Float64} && isconcretetype(eltype(A)) && high - next >= 31
         rounds = (high - next + 1) >> 4
-        total = sum_in_lanes(f, total, A, next, rounds)
+        total = sum_in_lanes(f, total, source, next, rounds)
         next += 16 * rounds
     end
     for i in next:high

@@ -126,7 +126,7 @@ end
     return V
 end
 
-@inline function iterate(V::FastSubArray, i::Int = firstindex(V))
+@inline function iterate(V::FastSubArray, i::Int = Int(firstindex(V)))
     return checkbounds(Bool, V, i) ? (V[i], i + 1) : nothing
 end
 

@@ -49,7 +49,7 @@ function range_start_step_length(start, step, len::Integer)
     end
     stop = start + step * (len - oneunit(len))
     stop isa Signed && return StepRange{typeof(stop),typeof(step)}(start, step, stop)
-    return StepRangeLen{typeof(stop)}(start isa Number ? oftype(stop, start) : start, step, len)
+    return StepRangeLen{typeof(stop)}(start, step, len)
 end
 
 function range_start_stop_length(start, stop, len::Integer)

@@ -34,7 +34,7 @@ end
 precise_ratio(num::Integer, den::Integer) = TwicePrecision{Float64}(num) / TwicePrecision{Float64}(den)
 
 # The index, from 1 to `len`, that is `steps` steps after the first, or is nearest to that.
-function nearest_index(steps::Float64, len::Integer)
+function nearest_index(steps::AbstractFloat, len::Integer)
     steps > 0 || return oneunit(len)
     return steps + 1 >= len ? max(len, oneunit(len)) : round(typeof(len), steps) + oneunit(len)
 end

@@ -135,6 +135,9 @@ intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
 intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(i:i, r)
 intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = intersect(i:i, r)
 
+intersect(a::AbstractRange, b::AbstractRange, c::AbstractRange, others::AbstractRange...) =
+    intersect(intersect(a, b), c, others...)
+
 function intersect(r::AbstractRange, v::Vector)
     common = collect(promote_eltype(r, v), unique!(filter(in(r), v)))
     return sort!(common; rev = !issorted(r))

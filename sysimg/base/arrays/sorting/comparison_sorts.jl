@@ -4,7 +4,8 @@
 
 const SMALL_THRESHOLD = 20
 
-function insertion_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering)
+function insertion_sort!(given::AbstractVector, low::Int, high::Int, order::Ordering)
+    v = snapshot(given)
     for next in low+1:high
         x, hole = @inbounds(v[next]), next
         while hole > low
@@ -15,7 +16,7 @@ function insertion_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering
         end
         @inbounds v[hole] = x
     end
-    return v
+    return given
 end
 
 function is_ordered(v::AbstractVector, low::Int, high::Int, order::Ordering)

@@ -67,7 +67,9 @@ sort!(v::AbstractVector, algorithm::Algorithm, order::Ordering) =
 
 function sort_vector!(v::AbstractVector, algorithm::Algorithm, order::Ordering, scratch)
     algorithm isa DefaultAlg || return sort!(v, algorithm, order)
-    sort_adaptively!(snapshot(v), Int(firstindex(v)), Int(lastindex(v)), order, scratch)
+    low, high = Int(firstindex(v)), Int(lastindex(v))
+    high - low < SMALL_THRESHOLD ? insertion_sort!(v, low, high, order) :
+        sort_adaptively!(snapshot(v), low, high, order, scratch)
     return v
 end
 
@@ -100,7 +102,17 @@ end
 sort(v::AbstractVector; dims::Integer = 1, kw...) =
     dims == 1 ? sort!(copymutable(v); kw...) : throw(ArgumentError("dimension out of range"))
 sort(A::AbstractArray; dims::Integer, kw...) = sort!(copymutable(A); dims, kw...)
-sort(t::NTuple{N}; kw...) where {N} = N <= 1 ? t : typeof(t)(sort!(collect(t); kw...))
+
+function sort(t::NTuple{N}; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing,
+              order::Ordering = Forward) where {N}
+    return N <= 12 ? sort_tuple(t, ord(lt, by, rev, order)) : typeof(t)(sort!(collect(t); lt, by, rev, order))
+end
+
+sort_tuple(t::Tuple, order::Ordering) = isempty(t) ? t : insert_sorted(t[1], sort_tuple(tail(t), order), order)
+
+function insert_sorted(x, t::Tuple, order::Ordering)
+    return !isempty(t) && lt(order, t[1], x) ? (t[1], insert_sorted(x, tail(t), order)...) : (x, t...)
+end
 
 "`issorted(itr; lt, by, rev, order)` says whether no element comes before the one that precedes it."
 issorted(itr; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing, order::Ordering = Forward) =

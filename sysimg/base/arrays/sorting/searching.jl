@@ -30,9 +30,12 @@ function searchsorted(v::AbstractVector, x, low::T, high::T, order::Ordering) wh
     return start:searchsortedlast(v, x, start, high, order)
 end
 
+index_bounds(v::AbstractVector) = lastindex(v) isa BitInteger ? (Int(firstindex(v)), Int(lastindex(v))) :
+    promote(firstindex(v), lastindex(v))
+
 for search in (:searchsortedfirst, :searchsortedlast, :searchsorted)
     @eval begin
-        $search(v::AbstractVector, x, order::Ordering) = $search(v, x, promote(firstindex(v), lastindex(v))..., order)
+        $search(v::AbstractVector, x, order::Ordering) = $search(v, x, index_bounds(v)..., order)
         @inline $search(v::AbstractVector, x; lt = isless, by = identity, rev::Union{Bool,Nothing} = nothing,
                         order::Ordering = Forward) =
             $search(v, x, ord(lt, by, rev, order))
@@ -41,3 +44,4 @@ end
 
 "`insorted(x, v; lt, by, rev, order)` says whether the sorted `v` has an element that ties with `x`."
 insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))
+insorted(x, r::AbstractRange) = x in r

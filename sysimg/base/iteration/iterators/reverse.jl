@@ -34,7 +34,7 @@ IteratorEltype(::Type{Reverse{T}}) where {T} = IteratorEltype(T)
 
 iterate(r::Reverse{<:Union{Tuple,NamedTuple}}, i::Int = length(r.itr)) = i < 1 ? nothing : (r.itr[i], i - 1)
 
-@inline function iterate(r::Reverse{<:AbstractArray}, i::Int = lastindex(r.itr))
+@inline function iterate(r::Reverse{<:AbstractArray}, i::Int = Int(lastindex(r.itr)))
     return i < firstindex(r.itr) ? nothing : (r.itr[i], i - 1)
 end
 
