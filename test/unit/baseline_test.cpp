@@ -123,6 +123,7 @@ void check(Op op, Expected expected) {
                 if constexpr (std::is_floating_point_v<R>) {
                     if (std::isnan(got) && std::isnan(*wanted)) continue;
                 }
+                // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits must match, the sign of a zero too
                 ASSERT_EQ(std::memcmp(&got, &*wanted, sizeof(R)), 0)
                     << "op " << static_cast<int>(op) << " size " << sizeof(T) << " variant " << variant << " of "
                     << static_cast<double>(operands[0]) << ", " << static_cast<double>(operands[1]);
