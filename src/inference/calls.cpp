@@ -1,4 +1,6 @@
 // Calls of generic functions: union splitting, the limit on recursion, evaluation and propagation of constants.
+#include <algorithm>
+
 #include "inference/session.h"
 #include "inference/speculation.h"
 #include "runtime/object.h"

@@ -1,4 +1,6 @@
 // `f(collections...)`: finds the elements of each collection, and then infers the call.
+#include <algorithm>
+
 #include "inference/session.h"
 #include "inference/transfer.h"
 
