@@ -13,9 +13,10 @@ objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
 # All that needs LLVM or LLD is one plug-in, which reaches the runtime only through interfaces that it is handed.
 PLUGIN_SOURCES := $(call sources,src/codegen/llvm src/jitlayers/llvm)
 CLI_SOURCES := src/cli/main.cpp
-RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES),$(call sources,src))
+STANDALONE_SOURCES := $(call sources,src/cli/standalone)
+RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES),$(call sources,src))
 UNIT_SOURCES := $(call sources,test/unit)
-ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES))
+ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(UNIT_SOURCES))
 
 JULIET := $(BUILD)/bin/juliet
 LIBJULIA := $(BUILD)/lib/libjulia.so
@@ -23,6 +24,7 @@ PLUGIN := $(BUILD)/lib/juliet/libjuliet-llvm.so
 SYSIMG := $(BUILD)/lib/juliet/sysimg
 HEADER := $(BUILD)/include/julia.h
 IMAGE := $(BUILD)/lib/juliet/sys.so
+PRELINKED := $(BUILD)/lib/juliet/runtime.o $(BUILD)/lib/juliet/start.o
 
 # libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
 # AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
@@ -30,10 +32,11 @@ RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -la
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) -llldELF -llldCommon -lz -lzstd -Wl,--exclude-libs,ALL \
     $(shell $(LLVM_CONFIG) --libs --link-shared)
+OBJCOPY ?= llvm-objcopy-$(LLVM_VERSION)
 LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
 
 .PHONY: all runtime clean
-all: runtime $(if $(PLUGIN_SOURCES),$(PLUGIN))
+all: runtime $(PRELINKED) $(if $(PLUGIN_SOURCES),$(PLUGIN))
 runtime: $(IMAGE) $(HEADER)
 
 $(call objects,$(PLUGIN_SOURCES)): JULIET_CXXFLAGS += $(LLVM_CXXFLAGS)
@@ -61,6 +64,23 @@ $(PLUGIN): $(call objects,$(PLUGIN_SOURCES))
 $(JULIET): $(call objects,$(CLI_SOURCES)) $(LIBJULIA)
 	@mkdir -p $(@D)
 	@$(LINK) $< -L$(BUILD)/lib -ljulia -Wl,-rpath,'$$ORIGIN/../lib' -o $@
+
+# What --output-exe and --output-lib link a program with: the runtime and its libraries as one object, and the start of
+# an executable. libuv's archive is not position-independent: see cli/standalone/library.cpp.
+system_file = $(shell $(CXX) -print-file-name=$(1))
+$(BUILD)/obj/libuv.a:
+	@mkdir -p $(@D)
+	@$(OBJCOPY) $(foreach name,environ in6addr_any,--redefine-sym $(name)=juliet_uv_$(name)) \
+	    $(call system_file,libuv_a.a) $@
+
+$(BUILD)/lib/juliet/runtime.o: $(RUNTIME_OBJECTS) $(call objects,src/cli/standalone/library.cpp) $(BUILD)/obj/libuv.a
+	@mkdir -p $(@D)
+	@$(CXX) -fuse-ld=$(LINKER) -r -nostdlib -Wl,--strip-debug,--unique,--force-group-allocation,--wrap=stderr $^ \
+	    -l:libffi_pic.a -l:libutf8proc.a -l:libboost_context.a -l:libasmjit.a -l:libc_nonshared.a -l:libgcc.a -o $@
+
+$(BUILD)/lib/juliet/start.o: $(call objects,src/cli/standalone/main.cpp)
+	@mkdir -p $(@D)
+	@$(CXX) -fuse-ld=$(LINKER) -r -nostdlib -Wl,--strip-debug,--unique $(call system_file,Scrt1.o) $< -o $@
 
 $(HEADER): src/api/julia.h
 	@install -D -m 644 $< $@

@@ -8,6 +8,7 @@ mkdir -p "$prefix"/{bin,include,lib/{juliet,pkgconfig,cmake/Juliet},share/doc/ju
 install -m 755 "$build/bin/juliet" "$prefix/bin"
 install -m 644 "$build/include/julia.h" "$prefix/include"
 install -m 755 "$build/lib/libjulia.so" "$prefix/lib"
+install -m 644 "$build"/lib/juliet/*.o "$prefix/lib/juliet"
 rm -rf "$prefix/lib/juliet/sysimg"
 cp -RL "$build/lib/juliet/sysimg" "$prefix/lib/juliet"
 install -m 644 "$build"/lib/juliet/*.so "$prefix/lib/juliet"  # after the sources, so that the image is the newer

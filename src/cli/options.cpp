@@ -37,6 +37,8 @@ With no program and no expression, a terminal gets the REPL; otherwise the progr
                            run the program, then save all that it defined and compiled as a system image
       --no-native-code     save the image without compiling anything
       --no-sysimage        start from the library's sources
+      --output-exe FILE    run the program's top level, then write an executable that calls its @main
+      --output-lib FILE    the same for a shared library of its Base.@ccallable functions, with a C header
   -C, --cpu-target NAME    generate code for this processor
       --heap-size-hint=SIZE
                            collect more often as the heap nears SIZE, such as 500M or 2G
@@ -99,6 +101,8 @@ bool set_text(Options& options, const char* value) {
 constexpr RuntimeOption kRuntimeOptions[] = {
     {"--sysimage", 'J', set_text<&Options::image>, "a file name"},
     {"--output-sysimage", 0, set_text<&Options::output_image>, "a file name"},
+    {"--output-exe", 0, set_text<&Options::output_executable>, "a file name"},
+    {"--output-lib", 0, set_text<&Options::output_library>, "a file name"},
     {"--threads", 't', set_text<&Options::threads>, "a number of threads"},
     {"--tier", 0, set_tier, "interpret, baseline or llvm"},
     {"--heap-size-hint", 0, set_heap_size_hint, "a size such as 500M, 2G or 50%"},

@@ -13,6 +13,8 @@ struct Options {
     EngineOptions engine;
     const char* image = nullptr;  // null for the default one
     const char* output_image = nullptr;
+    const char* output_executable = nullptr;
+    const char* output_library = nullptr;
     const char* threads = nullptr;
     bool loads_sources = false;
     bool omits_native_code = false;

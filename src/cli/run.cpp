@@ -1,4 +1,6 @@
 // What the `juliet` program does. It is part of the library, so that the program itself is only a call.
+#include "cli/run.h"
+
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -8,6 +10,7 @@
 #include "api/startup.h"
 #include "cli/options.h"
 #include "gc/collector.h"
+#include "image/executable.h"
 #include "image/image.h"
 #include "interpreter/top_level.h"
 #include "runtime/lasting_identity.h"
@@ -29,13 +32,15 @@ void enlarge_stack() {
     setrlimit(RLIMIT_STACK, &limit);
 }
 
-int run_client(const Options& options) {
+// Calls a function of Base with the words of the command line, and with `form` unless that is null.
+int run_client(const char* function, std::span<const char* const> words, Value form = nullptr) {
     threading::watch_over_process();
     gc::Vector<Value> arguments;
-    for (const char* word : options.remaining) arguments.push_back(make_string(word));
+    for (const char* word : words) arguments.push_back(make_string(word));
     try {
-        Value start = read_global(binding_of(core.base_module, "_start"_sym), kLastWorld);
-        Value status = apply_latest({start, make_vector(core.string_type, arguments)});
+        Value start = read_global(binding_of(core.base_module, intern(function)), kLastWorld);
+        Value vector = make_vector(core.string_type, arguments);
+        Value status = form != nullptr ? apply_latest({start, vector, form}) : apply_latest({start, vector});
         return is_int(status) ? static_cast<int>(unbox<int64_t>(status)) : 1;
     } catch (const JuliaException&) {
         const gc::Vector<Value>& exceptions = current_task()->exceptions;
@@ -47,7 +52,44 @@ int run_client(const Options& options) {
     }
 }
 
+bool set_up_threads(const char* option) {
+    const std::string error = threading::configure_threads(option);
+    if (!error.empty()) std::fprintf(stderr, "ERROR: %s\n", error.c_str());
+    return error.empty();
+}
+
+struct Shipment {
+    const char* path;
+    const char* form;
+    std::string (*write)(const std::string& path, const char* cpu_target);
+};
+
+std::vector<Shipment> shipments(const Options& options) {
+    std::vector<Shipment> wanted = {{options.output_executable, "exe", write_executable},
+                                    {options.output_library, "lib", write_library}};
+    std::erase_if(wanted, [](const Shipment& each) { return each.path == nullptr; });
+    return wanted;
+}
+
+int ship(const Shipment& shipment, const Options& options) {
+    // With this tier nothing depends on timing.
+    if (!start_compiling({TierChoice::Baseline, options.engine.trace_compile})) return 1;
+    if (const int status = run_client("_load_for_shipping", options.remaining, intern(shipment.form))) return status;
+    std::string failure;
+    if (Value exception = catching([&] { failure = shipment.write(shipment.path, options.engine.cpu_target); }))
+        failure = describe(exception);
+    if (!failure.empty()) std::fprintf(stderr, "ERROR: cannot write %s: %s\n", shipment.path, failure.c_str());
+    return failure.empty() ? 0 : 1;
+}
+
 }  // namespace
+
+int run_shipped_program(int argc, char** argv) {
+    if (!set_up_threads(nullptr)) return 1;
+    enlarge_stack();
+    if (!start_runtime("/proc/self/exe") || !start_compiling({})) return 1;
+    return run_client("_start_shipped", {argv, static_cast<size_t>(argc)});
+}
 
 extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     const Options options = parse_options(argc, argv);
@@ -58,23 +100,26 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     if (options.shows_help) return std::fputs(kUsage, stdout) < 0 ? 1 : 0;
     if (options.shows_version) return std::puts(kVersion) < 0 ? 1 : 0;
 
-    if (const std::string error = threading::configure_threads(options.threads); !error.empty()) {
-        std::fprintf(stderr, "ERROR: %s\n", error.c_str());
+    const std::vector<Shipment> wanted = shipments(options);
+    if (wanted.size() + (options.output_image != nullptr ? 1 : 0) > 1) {
+        std::fputs("ERROR: only one --output option can be given\n", stderr);
         return 1;
     }
+    if (!set_up_threads(options.threads)) return 1;
 
     enlarge_stack();
     gc::set_stress(options.gc_stress);
-    heap_is_reproducible = options.output_image != nullptr;
+    heap_is_reproducible = options.output_image != nullptr || !wanted.empty();
     if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
     if (options.heap_size_hint != 0) gc::set_heap_size_hint(options.heap_size_hint);
+    if (!wanted.empty()) return ship(wanted[0], options);
     if (options.output_image == nullptr) {
         if (!start_compiling(options.engine)) return 1;
-        return run_client(options);
+        return run_client("_start", options.remaining);
     }
     // An image gets all that was compiled. With this tier that is all that runs, whatever the timing.
     if (!options.omits_native_code && !start_compiling({TierChoice::Baseline, options.engine.trace_compile})) return 1;
-    if (const int status = run_client(options)) return status;
+    if (const int status = run_client("_start", options.remaining)) return status;
     return save_image({options.output_image, options.engine.cpu_target, !options.omits_native_code}) ? 0 : 1;
 }
 

@@ -15,12 +15,24 @@ struct LinkedLibrary {
     std::map<std::string, uint64_t> offsets;  // of the symbols that it defines, from where it is loaded
 };
 
+// What a shipped program is linked from.
+struct ProgramInputs {
+    bool is_library = false;
+    std::string name{};                // by which a library's users find it
+    std::vector<std::string> files{};  // the prelinked runtime
+    std::vector<std::vector<char>> objects{};
+    std::vector<std::string> exports{};  // names or patterns
+};
+
 class Linker {
 public:
     virtual ~Linker() = default;
 
     // A shared object that exports nothing and needs only the C and C++ libraries. The same input gives the same bytes.
     virtual LinkedLibrary link_shared(std::span<const std::vector<char>> objects) = 0;
+
+    // An executable or a shared library that needs only the C and C++ libraries.
+    virtual LinkedLibrary link_program(const ProgramInputs& program) = 0;
 
     // Whether code for the processor of that name may use this extension, such as "avx2".
     virtual bool has_feature(const std::string& cpu, const std::string& feature) = 0;

@@ -90,6 +90,10 @@ bool load_image(const char* path) {
     if (path != nullptr && realpath(path, user_image) != nullptr) user_image_code = image->code_hash();
     const std::string fault = image->fault().empty() && image->restore() ? load_native_code(*image) : image->fault();
     if (fault.empty()) return true;
+    if (is_standalone) {
+        std::fprintf(stderr, "ERROR: this program's file %s\n", fault.c_str());
+        return false;
+    }
     std::fprintf(stderr, "ERROR: the system image %s %s; rebuild it with `juliet --output-sysimage %s SETUP.jl`\n",
                  image->path().c_str(), fault.c_str(), image->path().c_str());
     return false;

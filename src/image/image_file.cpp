@@ -48,13 +48,22 @@ std::span<T> part_in(char* mapping, uint64_t mapping_offset, ImageFile::Part par
     return {reinterpret_cast<T*>(mapping + (part.offset - mapping_offset)), part.size / sizeof(T)};
 }
 
-}  // namespace
-
-std::string write_image_file(const std::string& path, const ImageContents& contents) {
+template <class Write>
+std::string replace_through(const std::string& path, mode_t mode, Write write) {
     const std::string temporary = path + "." + std::to_string(getpid()) + ".partial";
-    std::FILE* file = std::fopen(temporary.c_str(), "wbe");
+    const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    std::FILE* file = descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr;
     if (file == nullptr) return std::strerror(errno);
+    write(file);
+    bool written = std::fflush(file) == 0 && std::ferror(file) == 0 && fdatasync(descriptor) == 0;
+    written = std::fclose(file) == 0 && written;
+    if (written && std::rename(temporary.c_str(), path.c_str()) == 0) return "";
+    std::string reason = std::strerror(errno);
+    unlink(temporary.c_str());
+    return reason;
+}
 
+void write_parts(std::FILE* file, const ImageContents& contents) {
     std::string names;
     for (const std::string& name : contents.sources) names.append(name).push_back('\0');
     PartWriter writer(file);
@@ -72,13 +81,17 @@ std::string write_image_file(const std::string& path, const ImageContents& conte
     trailer.format = kFormat;
     trailer.magic = kMagic;
     writer.append<ImageFile::Trailer>({&trailer, 1}, 1);
+}
 
-    bool written = std::fflush(file) == 0 && std::ferror(file) == 0 && fdatasync(fileno(file)) == 0;
-    written = std::fclose(file) == 0 && written;
-    if (written && std::rename(temporary.c_str(), path.c_str()) == 0) return "";
-    std::string reason = std::strerror(errno);
-    unlink(temporary.c_str());
-    return reason;
+}  // namespace
+
+std::string replace_file(const std::string& path, std::string_view bytes) {
+    return replace_through(path, 0666, [&](std::FILE* file) { std::fwrite(bytes.data(), 1, bytes.size(), file); });
+}
+
+std::string write_image_file(const std::string& path, const ImageContents& contents) {
+    return replace_through(path, contents.is_executable ? 0777 : 0666,
+                           [&](std::FILE* file) { write_parts(file, contents); });
 }
 
 ImageFile::ImageFile(std::string path)

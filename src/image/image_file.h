@@ -14,9 +14,11 @@ struct ImageContents {
     std::vector<std::string> sources;  // of the library, relative to its folder
     uint64_t sources_hash = 0;
     uint64_t processor_features = 0;  // that its native code needs, as `processor_features` gives them
+    bool is_executable = false;
 };
 
-// Replaces the file at once and whole, or leaves it as it was. Returns why it failed, or nothing.
+// These replace the file at once and whole, or leave it as it was. They return why they failed, or nothing.
+std::string replace_file(const std::string& path, std::string_view bytes);
 std::string write_image_file(const std::string& path, const ImageContents& contents);
 
 class ImageFile {

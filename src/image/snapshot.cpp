@@ -95,6 +95,13 @@ public:
         return std::move(snapshot_);
     }
 
+    gc::Vector<Value> objects() {
+        find_objects();
+        gc::Vector<Value> found;
+        for (const Found& each : objects_) found.push_back(each.object);
+        return found;
+    }
+
     gc::Vector<CodeInstance*> code_instances() {
         find_objects();
         gc::Vector<CodeInstance*> found;
@@ -236,6 +243,8 @@ private:
 }  // namespace
 
 Snapshot take_snapshot() { return Writer().run(); }
+
+gc::Vector<Value> reachable_objects() { return Writer().objects(); }
 
 gc::Vector<CodeInstance*> reachable_code_instances() { return Writer().code_instances(); }
 

@@ -21,6 +21,9 @@ struct Snapshot {
 // references reach. No other thread may run meanwhile.
 Snapshot take_snapshot();
 
+// Every object that a snapshot would hold.
+gc::Vector<Value> reachable_objects();
+
 // Every code instance that a snapshot would hold.
 gc::Vector<CodeInstance*> reachable_code_instances();
 

@@ -101,8 +101,7 @@ public:
         std::atomic<size_t> next = 0;
         const auto work = [&] {
             for (size_t i = next++; i < pieces_.size(); i = next++) {
-                if (shows_progress)
-                    std::fprintf(stderr, "\rCompiling the system image: %zu%%", 100 * i / pieces_.size());
+                if (shows_progress) std::fprintf(stderr, "\rCompiling: %zu%%", 100 * i / pieces_.size());
                 pieces_[i].compiled = backend.emit_object(pieces_[i].module, pieces_[i].options);
                 pieces_[i].module = {};
             }
@@ -119,10 +118,11 @@ public:
         return "";
     }
 
-    SharedObject link(machine::Linker& linker) {
-        std::vector<std::vector<char>> objects;
+    SharedObject link(machine::Linker& linker, machine::ProgramInputs& inputs) {
+        std::vector<std::vector<char>>& objects = inputs.objects;
         for (Piece& piece : pieces_) objects.push_back(std::move(piece.compiled.object_file));
-        machine::LinkedLibrary library = linker.link_shared(objects);
+        machine::LinkedLibrary library =
+            inputs.files.empty() ? linker.link_shared(objects) : linker.link_program(inputs);
         if (library.error.empty()) saved_parts()->push(describe_part(library));
         return {std::move(library.error), std::move(library.bytes)};
     }
@@ -218,7 +218,11 @@ private:
 
 SharedObject compile_ahead_of_time(const std::string& cpu) {
     const gc::Vector<CodeInstance*> instances = compiled_instances();
-    if (instances.empty()) return {};
+    return instances.empty() ? SharedObject() : compile_program(instances, cpu, {});
+}
+
+SharedObject compile_program(std::span<CodeInstance* const> instances, const std::string& cpu,
+                             machine::ProgramInputs inputs) {
     machine::OptimizingBackend* backend = optimizing_backend();
     if (backend == nullptr) return {plugin_error(), {}};
 
@@ -227,10 +231,10 @@ SharedObject compile_ahead_of_time(const std::string& cpu) {
     ImageCompiler compiler(cpu);
     for (size_t first = 0; first < instances.size(); first += kFunctionsInModule) {
         const size_t count = std::min(kFunctionsInModule, instances.size() - first);
-        compiler.add_module(codegen::lower_module(std::span(instances).subspan(first, count), policy));
+        compiler.add_module(codegen::lower_module(instances.subspan(first, count), policy));
     }
     if (std::string error = compiler.emit_objects(*backend); !error.empty()) return {std::move(error), {}};
-    return compiler.link(*plugin_linker());
+    return compiler.link(*plugin_linker(), inputs);
 }
 
 }  // namespace juliet::jit

@@ -46,7 +46,7 @@ const Plugin& plugin() {
 void set_plugin_cpu(const char* cpu) { plugin_cpu = cpu; }
 
 bool is_plugin_installed() {
-    static const bool installed = access(plugin_path().c_str(), R_OK) == 0;
+    static const bool installed = !is_standalone && access(plugin_path().c_str(), R_OK) == 0;
     return installed;
 }
 

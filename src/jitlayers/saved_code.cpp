@@ -8,6 +8,7 @@
 #include "codegen/ssa/source_table.h"
 #include "runtime/builtins.h"
 #include "runtime/native.h"
+#include "runtime/paths.h"
 
 namespace juliet::jit {
 namespace {
@@ -62,6 +63,17 @@ void** make_native_table(const SavedPart* part) {
     return table;
 }
 
+// A shipped program's code is linked with the runtime's.
+const link_map* open_code(const std::string& path) {
+    void* map = nullptr;
+    if (Dl_info info{};
+        is_standalone && dladdr1(reinterpret_cast<void*>(&open_code), &info, &map, RTLD_DL_LINKMAP) != 0)
+        return static_cast<link_map*>(map);
+    void* handle = dlopen((path.find('/') == std::string::npos ? "./" + path : path).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle != nullptr) dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+    return static_cast<link_map*>(map);
+}
+
 }  // namespace
 
 SavedPart* SavedPart::make() {
@@ -72,9 +84,8 @@ SavedPart* SavedPart::make() {
 List* saved_parts() { return lasting_list("saved_code"_sym, make_list); }
 
 std::string load_saved_part(const SavedPart* part, const std::string& path) {
-    void* handle = dlopen((path.find('/') == std::string::npos ? "./" + path : path).c_str(), RTLD_LAZY | RTLD_LOCAL);
-    link_map* map = nullptr;
-    if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) return dlerror();
+    const link_map* map = open_code(path);
+    if (map == nullptr) return dlerror();
     const uintptr_t base = map->l_addr;
     const SavedPartHeader& info = part->info();
     if (info.object_table != 0) *reinterpret_cast<Value**>(base + info.object_table) = part->objects->begin();

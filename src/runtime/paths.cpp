@@ -7,6 +7,8 @@
 
 namespace juliet {
 
+bool is_standalone = false;
+
 // The runtime is `lib/libjulia.so`, or linked into a program in `bin/`.
 std::string library_folder() {
     Dl_info info{};

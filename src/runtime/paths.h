@@ -9,4 +9,7 @@ namespace juliet {
 // image, its sources under `sysimg/`, and the LLVM plug-in.
 std::string library_folder();
 
+// Whether the runtime is linked into a shipped program, which has no such folder and holds its own native code.
+extern bool is_standalone;
+
 }  // namespace juliet

@@ -20,6 +20,8 @@ LLD_HAS_DRIVER(elf)
 namespace juliet::llvm_backend {
 namespace {
 
+constexpr const char* kLoaderName = "ld-linux-x86-64.so.2";
+
 class MemoryFile {
 public:
     explicit MemoryFile(std::span<const char> bytes)
@@ -92,30 +94,57 @@ void read_symbols(machine::LinkedLibrary& library) {
     }
 }
 
+machine::LinkedLibrary link_elf(std::vector<const char*> arguments, std::span<const std::vector<char>> objects,
+                                const std::string& version_script) {
+    std::deque<MemoryFile> inputs;
+    const MemoryFile& exports = inputs.emplace_back(version_script);
+    OutputPipe output;
+    arguments.insert(arguments.begin(),
+                     {"ld.lld", "-o", output.path(), "--eh-frame-hdr", "--strip-debug", "--as-needed", "-z",
+                      "noexecstack", "-z", "defs", "--version-script", exports.path()});
+    for (const std::vector<char>& object : objects) arguments.push_back(inputs.emplace_back(object).path());
+    for (const char* name : {"libstdc++.so.6", "libgcc_s.so.1", "libm.so.6", "libc.so.6", kLoaderName}) {
+        arguments.push_back(loaded_library(name));
+    }
+
+    machine::LinkedLibrary library;
+    std::string messages;
+    llvm::raw_string_ostream message_stream(messages);
+    if (lld::lldMain(arguments, message_stream, message_stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
+        library.error = messages.substr(0, messages.find('\n'));
+        return library;
+    }
+    library.bytes = output.finish();
+    read_symbols(library);
+    return library;
+}
+
+// Nothing links against an executable, so it needs only what is loaded.
+void strip_sections(std::vector<char>& bytes) {
+    auto* header = reinterpret_cast<Elf64_Ehdr*>(bytes.data());
+    size_t end = 0;
+    for (const Elf64_Phdr& segment : std::span(reinterpret_cast<Elf64_Phdr*>(&bytes[header->e_phoff]), header->e_phnum))
+        end = std::max(end, segment.p_offset + segment.p_filesz);
+    header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
+    bytes.resize(end);
+}
+
 class LldLinker final : public machine::Linker {
 public:
     machine::LinkedLibrary link_shared(std::span<const std::vector<char>> objects) override {
-        std::deque<MemoryFile> inputs;
-        const MemoryFile& exports = inputs.emplace_back(std::string_view("{ local: *; };"));
-        OutputPipe output;
-        std::vector<const char*> arguments = {
-            "ld.lld", "-shared",     "-o", output.path(), "--eh-frame-hdr",   "--strip-debug", "--as-needed",
-            "-z",     "noexecstack", "-z", "defs",        "--version-script", exports.path()};
-        for (const std::vector<char>& object : objects) arguments.push_back(inputs.emplace_back(object).path());
-        for (const char* name : {"libstdc++.so.6", "libgcc_s.so.1", "libm.so.6", "libc.so.6"}) {
-            arguments.push_back(loaded_library(name));
-        }
+        return link_elf({"-shared"}, objects, "{ local: *; };");
+    }
 
-        machine::LinkedLibrary library;
-        std::string messages;
-        llvm::raw_string_ostream message_stream(messages);
-        if (lld::lldMain(arguments, message_stream, message_stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
-            library.error = messages.substr(0, messages.find('\n'));
-            return library;
-        }
-        library.bytes = output.finish();
-        read_symbols(library);
-        return library;
+    machine::LinkedLibrary link_program(const machine::ProgramInputs& program) override {
+        const std::string loader = std::string("/lib64/") + kLoaderName;
+        std::vector<const char*> arguments = {"-pie", "--export-dynamic", "--dynamic-linker", loader.c_str()};
+        if (program.is_library) arguments = {"-shared", "-z", "nodelete", "-soname", program.name.c_str()};
+        for (const std::string& file : program.files) arguments.push_back(file.c_str());
+        std::string script = "{ global: ";
+        for (const std::string& name : program.exports) script += name + "; ";
+        machine::LinkedLibrary linked = link_elf(std::move(arguments), program.objects, script + "local: *; };");
+        if (linked.error.empty() && !program.is_library) strip_sections(linked.bytes);
+        return linked;
     }
 
     bool has_feature(const std::string& cpu, const std::string& feature) override {

@@ -74,7 +74,8 @@ const Symbol* as_name(Value name) {
 }  // namespace
 
 void* find_foreign_symbol(std::string_view name, std::string_view library) {
-    if (void* native = library.empty() ? find_native(name) : nullptr) return native;
+    const bool may_be_linked_in = library.empty() || library == "libutf8proc.so.2";
+    if (void* native = may_be_linked_in ? find_native(name) : nullptr) return native;
     void* handle = library.empty() ? RTLD_DEFAULT : open_library(library);
     const std::string text(name);
     if (void* address = dlsym(handle, text.c_str())) return address;

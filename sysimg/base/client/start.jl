@@ -10,11 +10,16 @@ macro main(arguments...)
     return esc(isempty(arguments) ? :main : Expr(:call, :main, arguments...))
 end
 
-# Calls `Main.main` if `@main` defined it, here or in a module that `Main` uses, and returns the exit status.
-function run_entry_point()
-    isdefinedglobal(Main, :main) || return 0
+# Whether `@main` defined `Main.main`, here or in a module that `Main` uses.
+function has_entry_point()
+    isdefinedglobal(Main, :main) || return false
     owner = binding_owner(Main, :main)
-    owner !== nothing && isdefinedglobal(owner, MAIN_MARKER) || return 0
+    return owner !== nothing && isdefinedglobal(owner, MAIN_MARKER)
+end
+
+# Calls the entry point, if there is one, and returns the exit status.
+function run_entry_point()
+    has_entry_point() || return 0
     status = getglobal(Main, :main)(ARGS)
     (status === nothing || status isa Integer) && return Int(something(status, 0) % Cint)
     println(stderr, "ERROR: the value that `main` returns must be `nothing` or an integer, not a ", typeof(status))

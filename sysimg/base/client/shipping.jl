@@ -1,0 +1,119 @@
+# Programs that are shipped as executables, libraries or WebAssembly: loading them at build time, and starting them.
+
+# Each is `svec(C name, function to call, result type, svec of argument types)`.
+const C_CALLABLES = SimpleVector[]
+
+# What C calls. An exception has nowhere to go there, so it ends the process.
+struct CEntry{R,F}
+    f::F
+end
+
+function (entry::CEntry{R})(arguments...) where {R}
+    try
+        result = entry.f(arguments...)
+        return R === Nothing ? nothing : convert(R, result)::R
+    catch
+        report_current_error()
+        exit(1)
+    end
+end
+
+# `nothing` for a type that cannot cross to C by value.
+function c_type_name(@nospecialize(T))
+    T === Nothing && return "void"
+    T === Bool && return "bool"
+    T === Float32 && return "float"
+    T === Float64 && return "double"
+    T === Cstring && return "const char*"
+    T isa DataType || return nothing
+    T <: Ptr && return string(something(c_type_name(T.parameters[1]), "void"), '*')
+    T <: BitInteger && sizeof(T) <= 8 && return string(T <: Unsigned ? "uint" : "int", 8 * sizeof(T), "_t")
+    return nothing
+end
+
+function add_c_callable(name::String, @nospecialize(f), @nospecialize(result), @nospecialize(types...))
+    is_c_letter(c) = isascii(c) && (isletter(c) || isdigit(c) || c == '_')
+    !isempty(name) && all(is_c_letter, name) && !isdigit(name[1]) || error("@ccallable: `$name` is not a name in C")
+    for T in (result, types...)
+        c_type_name(T) === nothing && error("@ccallable: `$name` uses $T, but only numbers and pointers can cross to C")
+    end
+    Nothing in types && error("@ccallable: an argument of `$name` has type Nothing")
+    filter!(entry -> entry[1] != name, C_CALLABLES)
+    push!(C_CALLABLES, svec(name, CEntry{result,typeof(f)}(f), result, svec(types...)))
+    return nothing
+end
+
+"""
+    Base.@ccallable ["name"] function f(x::T, ...)::R ... end
+
+Define a method that `--output-lib` exports to C, under the function's name or the one given.
+"""
+macro ccallable(arguments...)
+    definition = arguments[end]
+    head = isexpr(definition, :function, 2) || isexpr(definition, :(=), 2) ? definition.args[1] : nothing
+    isexpr(head, :(::), 2) && isexpr(head.args[1], :call) ||
+        error("@ccallable needs a method definition with a return type")
+    f, parameters... = head.args[1].args
+    all(parameter -> isexpr(parameter, :(::)), parameters) || error("@ccallable needs a type for every argument")
+    name = length(arguments) > 1 ? arguments[1]::String : string(f)
+    types = Any[parameter.args[end] for parameter in parameters]
+    return esc(Expr(:block, definition, Expr(:call, add_c_callable, name, f, head.args[2], types...)))
+end
+
+function _c_header()
+    io = IOBuffer()
+    print(io, "/* Written by juliet --output-lib. The first call of any of these starts the runtime. */\n",
+          "#pragma once\n\n#include <stdbool.h>\n#include <stdint.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n")
+    for (name, _, result, types) in C_CALLABLES
+        parameters = isempty(types) ? "void" : join(String[c_type_name(T) for T in types], ", ")
+        print(io, c_type_name(result), ' ', name, '(', parameters, ");\n")
+    end
+    print(io, "\n#ifdef __cplusplus\n}\n#endif\n")
+    return String(take!(io))
+end
+
+# Runs a program's top-level code and gives the exit status. `form` is `:exe`, `:lib` or `:wasm`.
+function _load_for_shipping(arguments::Vector{String}, form::Symbol)
+    init_process()
+    try
+        options = OPTIONS[] = read_options!(arguments)
+        options.program === nothing && !has_expression(options) && throw(UsageError("--output-$form needs a program"))
+        choose_project(options.project)
+        run_module_initializers()
+        global PROGRAM_FILE = something(options.program, "")
+        run_commands(options, options.program == "-")
+        flush_all_streams()
+        can_run, can_be_called = form !== :lib && invokelatest(has_entry_point), form !== :exe && !isempty(C_CALLABLES)
+        can_run || can_be_called || throw(UsageError(string(
+            something(options.program, "the program"), " has no entry point: define ",
+            form === :lib ? "a `Base.@ccallable` function" : "`function (@main)(args)`")))
+    catch e
+        e isa UsageError ? println(stderr, "ERROR: ", e.msg) : report_current_error()
+        return finish_process(1)
+    end
+    empty!(ARGS)
+    OPTIONS[] = Options()
+    global PROGRAM_FILE = ""
+    return 0
+end
+
+# `words` are the executable's name and then its arguments.
+function _start_shipped(words::Vector{String})
+    init_process()
+    ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
+    global PROGRAM_FILE = isempty(words) ? "" : popfirst!(words)
+    append!(ARGS, words)
+    status = try
+        run_module_initializers()
+        invokelatest(run_entry_point)::Int
+    catch
+        report_current_error()
+        1
+    end
+    return finish_process(status)
+end
+
+# The signatures of the calls that come from outside.
+_executable_roots() = Any[Tuple{typeof(_start_shipped),Vector{String}}, Tuple{typeof(run_entry_point)},
+                          Tuple{Core.Typeof(getglobal(Main, :main)),Vector{String}}]
+_library_roots() = Any[Tuple{typeof(_start_as_guest)}, (Tuple{typeof(c[2]),c[4]...} for c in C_CALLABLES)...]
