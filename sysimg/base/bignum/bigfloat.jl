@@ -115,6 +115,7 @@ function assign!(z::BigFloat, text::AbstractString, mode::MPFRRoundingMode)
 end
 
 function read_text!(z::BigFloat, text::AbstractString, base::Integer, mode::MPFRRoundingMode)
+    base == 0 || 2 <= base <= 62 || throw_argument_error("invalid base: base must be 2 ≤ base ≤ 62, got ", base)
     trimmed = String(strip(text))
     return !('\0' in trimmed) &&
         ccall((:mpfr_set_str, libmpfr), Cint, (Mpfr, Ptr{UInt8}, Cint, Cint), z, trimmed, base, mode) == 0

@@ -12,8 +12,8 @@ struct Platform <: AbstractPlatform
 end
 
 function Platform(arch::String, os::String, more::Dict{String})
-    all_tags = Dict{String,String}(lowercase(key) => lowercase(string(value)) for (key,
-                                                                                   value) in more if value !== nothing)
+    all_tags = Dict{String,String}(lowercase(key) => lowercase(string(value))
+                                   for (key, value) in more if value !== nothing)
     all_tags["arch"], all_tags["os"] = lowercase(arch), lowercase(os)
     all_tags["os"] == "linux" && get!(all_tags, "libc", "glibc")
     return Platform(all_tags)

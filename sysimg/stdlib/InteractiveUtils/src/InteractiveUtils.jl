@@ -19,7 +19,7 @@ function each_global(visit, root::Module)
     end
 end
 
-root_modules() = Module[Core, Base, Main, Base.standard_libraries()...]
+root_modules() = Base.loaded_modules_array()
 
 "`subtypes([mod,] T)` lists the types that were declared as direct subtypes of `T`, sorted by name."
 subtypes(type::Type) = subtypes_in(root_modules(), type)
@@ -27,7 +27,7 @@ subtypes(mod::Module, type::Type) = subtypes_in([mod], type)
 
 function subtypes_in(roots::Vector{Module}, @nospecialize(type::Type))
     found = Any[]
-    isabstracttype(type) || return found
+    isabstracttype(type) || return Type[]
     for root in roots
         each_global(root) do mod, name, value
             body = value isa Type ? unwrap_unionall(value) : nothing
@@ -57,8 +57,8 @@ end
 
 function methodswith(type::Type, mod::Module; supertypes::Bool = false)
     callables = (getglobal(mod, name) for name in names(mod; all = mod === Main) if isdefined(mod, name))
-    return unique(Method[method for f in callables if f isa Base.Callable for method in methodswith(type, f;
-                                                                                                    supertypes)])
+    return unique(Method[method for f in callables if f isa Base.Callable
+                         for method in methodswith(type, f; supertypes)])
 end
 methodswith(type::Type; supertypes::Bool = false) =
     unique(Method[method for mod in root_modules() for method in methodswith(type, mod; supertypes)])

@@ -1,6 +1,10 @@
 # Uniform sampling from number types, ranges and collections, for any generator that can give integers.
 
-random_52_bits(rng::AbstractRNG) = rand(rng, UInt64) & FRACTION_MASK
+# Whether a generator natively gives `UInt64`s or `Float64`s.
+rng_native_52(::AbstractRNG) = UInt64
+
+random_52_bits(rng::AbstractRNG) =
+    (rng_native_52(rng) === Float64 ? reinterpret(UInt64, 1.0 + rand(rng)) : rand(rng, UInt64)) & FRACTION_MASK
 
 # Random fraction bits under the exponent of one give a float in `[1, 2)`.
 function rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:IEEEFloat}
@@ -82,7 +86,7 @@ function rand(rng::AbstractRNG, sampler::SamplerTrivial{<:Tuple})
 end
 
 # Collections without indices: one draw walks to its element, and many draws collect the elements first.
-const Unindexed = Union{AbstractSet,AbstractDict,AbstractString}
+const Unindexed = Union{AbstractSet,AbstractDict,AbstractString,Base.ValueIterator}
 Sampler(RNG::Type{<:AbstractRNG}, items::Unindexed, repetition::Repetition) =
     repetition isa Val{1} ? SamplerTrivial(items) : Sampler(RNG, collect(items), repetition)
 

@@ -73,7 +73,7 @@ rand(rng::AnyXoshiro, ::SamplerType{T}) where {T<:Union{Int128,UInt128}} =
     ((UInt128(next_word(rng)) << 64) | next_word(rng)) % T
 @inline random_52_bits(rng::AnyXoshiro) = next_word(rng) >> 12
 
-# Arrays of 64-bit values are filled by eight generators side by side, which vectorizes.
+# Long arrays are filled by eight generators side by side, which vectorizes.
 const LANES = 8
 const LANE_MULTIPLIERS = (0x02011ce34bce797f, 0x5a94851fb48a6e05, 0x3688cf5d48899fa7, 0x867b4bb4c42e5661)
 
@@ -84,20 +84,34 @@ const Lanes = NTuple{LANES,UInt64}
     return ntuple(part -> (@inline; ntuple(k -> steps[k][part], Val(LANES))), Val(5))
 end
 
-@inline store_lanes!(a::Array{T}, start::Int, words::Lanes) where {T} =
-    ntuple(k -> (@inbounds a[start+k] = from_word(T, words[k])), Val(LANES))
+# The bits of as many values of type `T` as fit in a word, made from a random word.
+packed(::Type{<:BitInteger}, word::UInt64) = word
+packed(::Type{Float64}, word::UInt64) = reinterpret(UInt64, from_word(Float64, word))
+packed(::Type{Float32}, word::UInt64) = reinterpret(UInt32, from_word(Float32, word << 32)) |
+                                        (UInt64(reinterpret(UInt32, from_word(Float32, word))) << 32)
 
-function rand!(rng::AnyXoshiro, a::Array{T}, ::SamplerType{T}) where {T<:Union{Float64,Int64,UInt64}}
-    whole = length(a) - length(a) % LANES
+@inline store_lanes!(::Type{T}, to::Ptr{UInt8}, words::Lanes) where {T} =
+    ntuple(k -> unsafe_store!(Ptr{UInt64}(to), packed(T, words[k]), k), Val(LANES))
+
+function fill_packed!(rng::AnyXoshiro, ::Type{T}, to::Ptr{UInt8}, size::Int) where {T}
+    whole = size - size % sizeof(Lanes)
     if whole > 0
         s0, s1, s2, s3 = map(multiplier -> ntuple(_ -> multiplier * next_word(rng), Val(LANES)), LANE_MULTIPLIERS)
-        for start in 0:LANES:whole-1
+        for offset in 0:sizeof(Lanes):whole-1
             outputs, s0, s1, s2, s3 = xoshiro_step(s0, s1, s2, s3)
-            store_lanes!(a, start, outputs)
+            store_lanes!(T, to + offset, outputs)
         end
     end
-    for i in whole+1:length(a)
-        @inbounds a[i] = rand(rng, T)
+    for offset in whole:8:size-1
+        bits = packed(T, next_word(rng))
+        for i in 0:min(8, size - offset)-1
+            unsafe_store!(to + offset + i, (bits >> 8i) % UInt8)
+        end
     end
+    return nothing
+end
+
+function rand!(rng::AnyXoshiro, a::Array{T}, ::SamplerType{T}) where {T<:Union{BitInteger,Float32,Float64}}
+    GC.@preserve a fill_packed!(rng, T, Ptr{UInt8}(pointer(a)), sizeof(a))
     return a
 end
