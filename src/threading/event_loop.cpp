@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <ctime>
 #include <mutex>
+#include <utility>
 
 #include "gc/collector.h"
 #include "runtime/errors.h"
