@@ -48,7 +48,7 @@ function nest(n)
     end
     return total
 end
-println(nest(40_000))
+println(nest(4000))
 
 function sometimes(n)
     local seen

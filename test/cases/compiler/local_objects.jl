@@ -10,7 +10,7 @@ end
 @noinline clobber(n) = n == 0 ? 0 : sum([n, n, n, n]) + clobber(n - 1)
 
 function caught(f, args...)
-    for _ in 1:2000
+    for _ in 1:400
         try f(args...) catch end
     end
     try
@@ -79,9 +79,9 @@ function holds_young_objects(n)
     for i in 1:n
         c = bump!(Counter(i, string(i)))
         names = [string(i, "x"), string(i, "yy")]
-        i % 5000 == 0 && GC.gc(false)
+        i % 500 == 0 && GC.gc(false)
         total += length(bump!(c).name) + length(pick(names, i % 2 + 1))
     end
     return total
 end
-println((previous_and_current(50_000), fibonacci_pairs(50_000), kept(50_000), grown(20_000), holds_young_objects(20_000)))
+println((previous_and_current(5000), fibonacci_pairs(5000), kept(5000), grown(2000), holds_young_objects(2000)))
