@@ -138,10 +138,7 @@ intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = intersect(i:i, r)
 intersect(a::AbstractRange, b::AbstractRange, c::AbstractRange, others::AbstractRange...) =
     intersect(intersect(a, b), c, others...)
 
-function intersect(r::AbstractRange, v::Vector)
-    common = collect(promote_eltype(r, v), unique!(filter(in(r), v)))
-    return sort!(common; rev = !issorted(r))
-end
+intersect(r::AbstractRange, v::Vector) = collect(promote_eltype(r, v), unique!(filter(in(r), v)))
 
 # The common elements solve a pair of congruences, by the Chinese remainder theorem. They keep the direction of `a`.
 function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
