@@ -2,6 +2,8 @@
 // of its callees that are warm. When one frame stays in its loops, the rest of that frame goes there too.
 #include "jitlayers/tiers.h"
 
+#include <algorithm>
+
 #include "codegen/baseline/baseline.h"
 #include "jitlayers/compile_queue.h"
 #include "jitlayers/plugin_loader.h"

@@ -31,7 +31,9 @@ constexpr const char* kRemoveRedundancy = "gvn,memcpyopt,sccp,constraint-elimina
 
 constexpr const char* kVectorizeLoops =
     "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars,loop-deletion),loop-vectorize,loop-load-"
-    "elim," JULIET_COMBINE ",simplifycfg,loop-unroll<O2;no-runtime;no-partial>,loop-mssa(licm<allowspeculation>)";
+    "elim," JULIET_COMBINE ",simplifycfg";
+
+constexpr const char* kUnrollLoops = "loop-unroll<O2;no-runtime;no-partial>,loop-mssa(licm<allowspeculation>)";
 
 constexpr const char* kFinish =
     "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts>,"
@@ -59,6 +61,8 @@ public:
         if (has_loops(function)) {
             if (remove_needless_polls(loops_of(function))) forget(function);
             run(function, kVectorizeLoops);
+            space_out_polls(loops_of(function));
+            run(function, kUnrollLoops);
         }
         run(function, kFinish);
         add_polls(loops_of(function));

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "codegen/llvm/translate.h"
 
@@ -22,6 +23,8 @@ using llvm::Loop;
 using llvm::Value;
 
 constexpr unsigned kShortTripCount = 1024;
+constexpr size_t kSmallLoopSize = 24;  // in instructions
+constexpr unsigned kIterationsBetweenPolls = 4;
 
 bool is_poll(const Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -146,6 +149,18 @@ bool remove_needless_polls(const LoopFacts& facts) {
     }
     if (!needless.empty()) llvm::removeUnreachableBlocks(facts.function);
     return !needless.empty();
+}
+
+void space_out_polls(const LoopFacts& facts) {
+    for (Loop* loop : facts.loops.getLoopsInPreorder()) {
+        if (!loop->isInnermost() || !facts.evolution.hasLoopInvariantBackedgeTakenCount(loop) || is_short(facts, *loop))
+            continue;
+        size_t size = 0;
+        for (const BasicBlock* block : loop->blocks())
+            size += llvm::any_of(*block, is_safepoint) ? kSmallLoopSize : block->size();
+        if (size < kSmallLoopSize)
+            llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", kIterationsBetweenPolls);
+    }
 }
 
 void add_polls(const LoopFacts& facts) {

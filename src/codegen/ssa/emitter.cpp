@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include "runtime/object.h"
 
 namespace juliet::codegen {

@@ -1,4 +1,6 @@
 // The builtins on `Memory` and `MemoryRef`.
+#include <bit>
+
 #include "codegen/ssa/builtins.h"
 #include "ir/ssa.h"
 #include "runtime/object.h"
