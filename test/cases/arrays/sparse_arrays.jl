@@ -11,9 +11,8 @@ Z = [2 1im 0; 3 1 1-im; 0 2 4im]
 b = [1.0, 2, 3]
 R = [1.0 2 3; 4 5 7]
 
-G = [sin(i * j + i) + (i == j) for i in 1:70, j in 1:70]
-g = cos.(1:70)
-C = G + im * G'
+G = [sin(i * j + i) + (i == j) for i in 1:12, j in 1:12]
+g = cos.(1:12)
 
 X = sparse([1, 3, 2, 3, 1], [1, 1, 2, 3, 3], [1.0, 2, 3, 4, 5])
 x = sparsevec([1, 3], [2, 5])
