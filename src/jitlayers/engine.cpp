@@ -113,12 +113,15 @@ bool start_compiling(const EngineOptions& options) {
     jit::set_plugin_cpu(options.cpu_target);
     if (!check_plugin(options)) return false;
     jit::choose_tiers(options.tier);
-    if (options.tier == TierChoice::Interpret) return true;
+    engine.run = run_or_compile;
+    if (options.tier == TierChoice::Interpret) {
+        warmth_to_compile = UINT32_MAX;  // only a measurement of allocations compiles anything
+        return true;
+    }
     const bool is_forced = options.tier != TierChoice::Automatic;
     warmth_to_compile = is_forced ? 0 : kWarmthBeforeCompiling;
     hot_loop_interval = is_forced ? 1 : kBackEdgesBeforeCompiling;
     enter_hot_loop = replace_frame;
-    engine.run = run_or_compile;
     return true;
 }
 

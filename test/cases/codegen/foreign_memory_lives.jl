@@ -16,12 +16,12 @@ end
 function total_while_allocating(n)
     total = 0
     for x in borrowed(n)
-        garbage[] = (x, total, 0.5)
+        garbage[] = Memory{Int}(undef, 200)
         total += x
     end
     return total
 end
 
-println(all(_ -> total_while_allocating(2_000_000) == 2_000_000, 1:12))
+println(all(_ -> total_while_allocating(20_000) == 20_000, 1:8))
 GC.gc()
 println(released[] > 0)

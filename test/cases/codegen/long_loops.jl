@@ -1,4 +1,18 @@
 # Loops that run long enough to move up a tier while values of many kinds are live.
+# Each stays in one place for a while, whatever its speed, so that what it prints does not depend on the tier.
+const sink = Ref(0)
+
+macro linger()
+    return quote
+        deadline = time_ns() + 300_000_000
+        while time_ns() < deadline
+            for i in 1:5000
+                sink[] = 3sink[] + i
+            end
+        end
+    end
+end
+
 mutable struct Tally
     count::Int
 end
@@ -14,11 +28,12 @@ function nest(n)
         end
         maybe = j % 3 == 0 ? nothing : i * 0.5
         j == 7 && (pair = (pair[1] + wide[i%28+1], "moved"))
+        i == 3 && j == 11 && @linger
         i == n && (late = j)
     end
     return tally.count, pair, maybe, late
 end
-println(nest(60_000))
+println(nest(30))
 
 function guarded(n)
     total, caught = UInt128(1), 0
@@ -26,7 +41,8 @@ function guarded(n)
         for i in 1:n
             try
                 total = total * 0x9e3779b97f4a7c15 + i
-                i % 5_000_000 == 0 && throw(DomainError(i))
+                i == 75 && @linger
+                i % 50 == 0 && throw(DomainError(i))
             catch e
                 caught += e.val
                 i == n && rethrow()
@@ -38,14 +54,15 @@ function guarded(n)
         caught = -1
     end
 end
-println(guarded(40_000_000))
+println(guarded(400))
 
 @inline innermost(v, i) = v[i]
 function overrun(v)
     total, i = 0, 0
     while true
         i += 1
-        total += innermost(v, i >> 22 + 1)
+        i == 5 && @linger
+        total += innermost(v, i)
     end
 end
 try
@@ -57,8 +74,8 @@ end
 
 step(x) = x + 1
 total = 0
-for i in 1:3_000_000
-    i == 2_000_000 && @eval step(x) = x + 2
+for i in 1:30_000
+    i == 20_000 && @eval step(x) = x + 2
     global total = Base.invokelatest(step, total)
 end
 println(total)
