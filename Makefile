@@ -13,8 +13,9 @@ objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
 # All that needs LLVM or LLD is one plug-in, which reaches the runtime only through interfaces that it is handed.
 PLUGIN_SOURCES := $(call sources,src/codegen/llvm src/jitlayers/llvm)
 CLI_SOURCES := src/cli/main.cpp
+GUEST_SOURCES := $(call sources,src/wasm/guest)
 STANDALONE_SOURCES := $(call sources,src/cli/standalone)
-RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES),$(call sources,src))
+RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(GUEST_SOURCES),$(call sources,src))
 UNIT_SOURCES := $(call sources,test/unit)
 ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(UNIT_SOURCES))
 
@@ -24,13 +25,13 @@ PLUGIN := $(BUILD)/lib/juliet/libjuliet-llvm.so
 SYSIMG := $(BUILD)/lib/juliet/sysimg
 HEADER := $(BUILD)/include/julia.h
 IMAGE := $(BUILD)/lib/juliet/sys.so
-PRELINKED := $(BUILD)/lib/juliet/runtime.o $(BUILD)/lib/juliet/start.o
+PRELINKED := $(addprefix $(BUILD)/lib/juliet/,runtime.o start.o wasm-runtime.o)
 
 # libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
 # AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
 RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -lasmjit -Wl,--wrap=stderr
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
-PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) -llldELF -llldCommon -lz -lzstd -Wl,--exclude-libs,ALL \
+PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) -llldELF -llldWasm -llldCommon -lz -lzstd -Wl,--exclude-libs,ALL \
     $(shell $(LLVM_CONFIG) --libs --link-shared)
 OBJCOPY ?= llvm-objcopy-$(LLVM_VERSION)
 LINK = $(CXX) $(JULIET_LDFLAGS) $(LDFLAGS)
@@ -81,6 +82,21 @@ $(BUILD)/lib/juliet/runtime.o: $(RUNTIME_OBJECTS) $(call objects,src/cli/standal
 $(BUILD)/lib/juliet/start.o: $(call objects,src/cli/standalone/main.cpp)
 	@mkdir -p $(@D)
 	@$(CXX) -fuse-ld=$(LINKER) -r -nostdlib -Wl,--strip-debug,--unique $(call system_file,Scrt1.o) $< -o $@
+
+# What --output-wasm links a program with: its runtime, and those functions of the C library that it may call.
+GUEST_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/wasm32/%.o,$(GUEST_SOURCES) src/runtime/natives/float_text.cpp)
+GUEST_CXX := clang++-$(LLVM_VERSION) --target=wasm32-wasi -Wno-deprecated
+GUEST_CXXFLAGS := -std=c++20 -O2 -Wall -Wextra -Werror -Isrc/wasm/guest/include -Isrc -fno-exceptions \
+    -fno-strict-aliasing -fno-threadsafe-statics -ffp-contract=off -D_GNU_SOURCE -D_Float16=__fp16
+
+$(BUILD)/obj/wasm32/%.o: %.cpp
+	@mkdir -p $(@D)
+	@$(GUEST_CXX) $(GUEST_CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/lib/juliet/wasm-runtime.o: $(GUEST_OBJECTS)
+	@mkdir -p $(@D)
+	@wasm-ld-$(LLVM_VERSION) -r --strip-debug $^ -L/usr/lib/wasm32-wasi -lc++ -lc \
+	    --whole-archive $(shell $(GUEST_CXX) -print-libgcc-file-name) -o $@
 
 $(HEADER): src/api/julia.h
 	@install -D -m 644 $< $@
@@ -169,4 +185,4 @@ clean:
 	rm -rf build
 
 .SECONDARY: $(ALL_OBJECTS)
--include $(ALL_OBJECTS:.o=.d)
+-include $(ALL_OBJECTS:.o=.d) $(GUEST_OBJECTS:.o=.d)

@@ -39,6 +39,7 @@ With no program and no expression, a terminal gets the REPL; otherwise the progr
       --no-sysimage        start from the library's sources
       --output-exe FILE    run the program's top level, then write an executable that calls its @main
       --output-lib FILE    the same for a shared library of its Base.@ccallable functions, with a C header
+      --output-wasm FILE   the same for a WebAssembly module, with a loader for JavaScript
   -C, --cpu-target NAME    generate code for this processor
       --heap-size-hint=SIZE
                            collect more often as the heap nears SIZE, such as 500M or 2G
@@ -103,6 +104,7 @@ constexpr RuntimeOption kRuntimeOptions[] = {
     {"--output-sysimage", 0, set_text<&Options::output_image>, "a file name"},
     {"--output-exe", 0, set_text<&Options::output_executable>, "a file name"},
     {"--output-lib", 0, set_text<&Options::output_library>, "a file name"},
+    {"--output-wasm", 0, set_text<&Options::output_wasm>, "a file name"},
     {"--threads", 't', set_text<&Options::threads>, "a number of threads"},
     {"--tier", 0, set_tier, "interpret, baseline or llvm"},
     {"--heap-size-hint", 0, set_heap_size_hint, "a size such as 500M, 2G or 50%"},

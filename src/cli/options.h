@@ -15,6 +15,7 @@ struct Options {
     const char* output_image = nullptr;
     const char* output_executable = nullptr;
     const char* output_library = nullptr;
+    const char* output_wasm = nullptr;
     const char* threads = nullptr;
     bool loads_sources = false;
     bool omits_native_code = false;

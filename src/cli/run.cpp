@@ -16,6 +16,7 @@
 #include "runtime/lasting_identity.h"
 #include "runtime/method.h"
 #include "threading/threading.h"
+#include "wasm/wasm.h"
 
 namespace juliet {
 namespace {
@@ -65,8 +66,10 @@ struct Shipment {
 };
 
 std::vector<Shipment> shipments(const Options& options) {
-    std::vector<Shipment> wanted = {{options.output_executable, "exe", write_executable},
-                                    {options.output_library, "lib", write_library}};
+    std::vector<Shipment> wanted = {
+        {options.output_executable, "exe", write_executable},
+        {options.output_library, "lib", write_library},
+        {options.output_wasm, "wasm", [](const std::string& path, const char*) { return wasm::write_module(path); }}};
     std::erase_if(wanted, [](const Shipment& each) { return each.path == nullptr; });
     return wanted;
 }

@@ -24,6 +24,8 @@ struct ProgramInputs {
     std::vector<std::string> exports{};  // names or patterns
 };
 
+class WasmBackend;
+
 class Linker {
 public:
     virtual ~Linker() = default;
@@ -33,6 +35,8 @@ public:
 
     // An executable or a shared library that needs only the C and C++ libraries.
     virtual LinkedLibrary link_program(const ProgramInputs& program) = 0;
+
+    virtual WasmBackend& wasm_backend() = 0;
 
     // Whether code for the processor of that name may use this extension, such as "avx2".
     virtual bool has_feature(const std::string& cpu, const std::string& feature) = 0;

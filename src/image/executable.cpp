@@ -1,6 +1,7 @@
 #include "image/executable.h"
 
 #include <cstdio>
+#include <utility>
 
 #include "codegen/builder.h"
 #include "image/executable_pruning.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "codegen/ssa/flow.h"
 #include "interpreter/top_level.h"
@@ -17,27 +18,6 @@ namespace juliet::jit {
 namespace {
 
 constexpr size_t kMostGuessesAtOneCall = 32;
-
-bool is_exact(Value type) {
-    if (const DataType* singleton = as_instance_of(type, core.type_name))
-        return !has_free_type_vars(singleton->parameter(0));
-    return is_concrete(type) && !is_kind(type);
-}
-
-gc::Vector<Value> exact_subtypes(Value type, Values known) {
-    gc::Vector<Value> found;
-    for (size_t i = 0; i < union_member_count(type); ++i) {
-        Value member = union_member(type, i);
-        if (is_exact(member)) {
-            found.push_back(member);
-            continue;
-        }
-        for (Value each : known) {
-            if (is_subtype(each, member)) found.push_back(each);
-        }
-    }
-    return found;
-}
 
 bool add_combinations(Value signature, Values known, size_t limit, gc::Vector<Value>& calls) {
     const auto* tuple = as<DataType>(unwrap_union_all(signature));
@@ -123,7 +103,7 @@ private:
     }
 
     void note_type(Value type) {
-        if (!is_exact(type) || !seen_.insert(type).second) return;
+        if (!is_exact_type(type) || !seen_.insert(type).second) return;
         known_types_.push_back(type);
         // A closure without arguments may be what a task runs.
         if (is_subtype(type, core.function_type) && static_cast<DataType*>(type)->instance == nullptr)
@@ -135,7 +115,7 @@ private:
         for (const ssa::ValueId id : call) types.push_back(function[id].type);
         if (std::ranges::count(types, core.bottom) != 0) return;
         Value signature = make_tuple_type(types);
-        if (is_exact(types[0]) && seen_.insert(signature).second) dynamic_calls_.push_back(signature);
+        if (is_exact_type(types[0]) && seen_.insert(signature).second) dynamic_calls_.push_back(signature);
     }
 
     void note_library(Value callee) {
@@ -174,6 +154,27 @@ private:
 };
 
 }  // namespace
+
+bool is_exact_type(Value type) {
+    if (const DataType* singleton = as_instance_of(type, core.type_name))
+        return !has_free_type_vars(singleton->parameter(0));
+    return is_concrete(type) && !is_kind(type);
+}
+
+gc::Vector<Value> exact_subtypes(Value type, Values known) {
+    gc::Vector<Value> found;
+    for (size_t i = 0; i < union_member_count(type); ++i) {
+        Value member = union_member(type, i);
+        if (is_exact_type(member)) {
+            found.push_back(member);
+            continue;
+        }
+        for (Value each : known) {
+            if (is_subtype(each, member)) found.push_back(each);
+        }
+    }
+    return found;
+}
 
 CodeInstance* code_for_call(Value signature) {
     MethodInstance* instance = find_specialization(signature, latest_world());

@@ -10,6 +10,11 @@ namespace juliet::jit {
 // The code that a call of exactly these types runs in the latest world; null if no method does, or none has source.
 CodeInstance* code_for_call(Value signature);
 
+// Whether dispatch can see an argument as having just this type: a concrete one, or `Type{T}`.
+bool is_exact_type(Value type);
+// The exact members of a union, and those of `known` that its other members cover.
+gc::Vector<Value> exact_subtypes(Value type, Values known);
+
 // Adds to `calls` the exact signatures that a call of type `signature` may have and that some method accepts, given
 // that each argument has one of the `known` dispatch types. Returns false, adding nothing, if there are over `limit`.
 bool add_exact_calls(Value signature, Values known, size_t limit, gc::Vector<Value>& calls);

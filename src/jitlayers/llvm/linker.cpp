@@ -2,18 +2,20 @@
 #include "codegen/linker.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
 #include <lld/Common/Driver.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/TargetParser/Host.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <deque>
-#include <thread>
+#include <memory>
+#include <utility>
+
+#include "jitlayers/llvm/memory_files.h"
+#include "jitlayers/llvm/wasm.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -21,60 +23,6 @@ namespace juliet::llvm_backend {
 namespace {
 
 constexpr const char* kLoaderName = "ld-linux-x86-64.so.2";
-
-class MemoryFile {
-public:
-    explicit MemoryFile(std::span<const char> bytes)
-        : descriptor_(memfd_create("juliet", MFD_CLOEXEC)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {
-        llvm::raw_fd_ostream stream(descriptor_, false);
-        stream.write(bytes.data(), bytes.size());
-        stream.flush();
-        stream.clear_error();  // the linker then reports a short file
-    }
-    ~MemoryFile() { close(descriptor_); }
-    MemoryFile(const MemoryFile&) = delete;
-    MemoryFile& operator=(const MemoryFile&) = delete;
-
-    [[nodiscard]] const char* path() const { return path_.c_str(); }
-
-private:
-    int descriptor_;
-    std::string path_;
-};
-
-// LLD would make a temporary file beside a regular one, but writes straight into a pipe.
-class OutputPipe {
-public:
-    OutputPipe() {
-        if (pipe2(ends_, O_CLOEXEC) != 0) return;  // the linker then reports that it cannot open the path
-        path_ += std::to_string(ends_[1]);
-        reader_ = std::thread([this] {
-            char buffer[1 << 16];
-            for (ssize_t count = 0; (count = read(ends_[0], buffer, sizeof(buffer))) > 0;) {
-                bytes_.insert(bytes_.end(), buffer, buffer + count);
-            }
-        });
-    }
-    ~OutputPipe() { finish(); }
-    OutputPipe(const OutputPipe&) = delete;
-    OutputPipe& operator=(const OutputPipe&) = delete;
-
-    [[nodiscard]] const char* path() const { return path_.c_str(); }
-
-    std::vector<char> finish() {
-        if (!reader_.joinable()) return {};
-        close(ends_[1]);
-        reader_.join();
-        close(ends_[0]);
-        return std::move(bytes_);
-    }
-
-private:
-    int ends_[2] = {-1, -1};
-    std::string path_ = "/proc/self/fd/";
-    std::thread reader_;
-    std::vector<char> bytes_;
-};
 
 // The file from which this process has loaded a system library.
 const char* loaded_library(const char* name) {
@@ -146,6 +94,8 @@ public:
         if (linked.error.empty() && !program.is_library) strip_sections(linked.bytes);
         return linked;
     }
+
+    machine::WasmBackend& wasm_backend() override { return llvm_backend::wasm_backend(); }
 
     bool has_feature(const std::string& cpu, const std::string& feature) override {
         const llvm::Triple triple(llvm::sys::getProcessTriple());

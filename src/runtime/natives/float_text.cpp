@@ -100,7 +100,7 @@ bool parse_magnitude(std::string_view text, double* result) {
     Float value = 0;
     const char* end = text.data() + text.size();
     const auto [stop, error] =
-        std::from_chars(text.begin(), end, value, hexadecimal ? std::chars_format::hex : std::chars_format::general);
+        std::from_chars(text.data(), end, value, hexadecimal ? std::chars_format::hex : std::chars_format::general);
     *result = value;
     return error == std::errc() && stop == end;
 }

@@ -1,0 +1,101 @@
+// Runs the module that `juliet --output-wasm` wrote beside this file.
+//
+//     node app.mjs ARGUMENTS...                  runs `main`
+//     const app = await load({args, stdin, stdout, stderr});
+//     app.run();                                 runs `main` and gives its exit status
+//     app.exports.f(1.5);                        calls a `Base.@ccallable` function
+//
+// `stdin` is a string or bytes; `stdout` and `stderr` are functions that take a piece of text.
+
+const fs = globalThis.process?.versions?.node ? await import("node:fs") : null;
+const [SUCCESS, BAD_DESCRIPTOR, IO_ERROR] = [0, 8, 29];
+
+export class Exit extends Error {
+    constructor(status) {
+        super(`the program exited with status ${status}`);
+        this.status = status;
+    }
+}
+
+// Node.js may have made a standard stream nonblocking.
+function blocking(transfer) {
+    for (;;) {
+        try {
+            return transfer();
+        } catch (error) {
+            if (error.code !== "EAGAIN") return -1;
+            Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+        }
+    }
+}
+
+function writer(descriptor, take) {
+    if (!take && fs) return bytes => blocking(() => fs.writeSync(descriptor, bytes));
+    const decoder = new TextDecoder();
+    take ??= text => console[descriptor === 1 ? "log" : "error"](text.replace(/\n$/, ""));
+    return bytes => (take(decoder.decode(bytes, {stream: true})), bytes.length);
+}
+
+function reader(input) {
+    if (input === undefined && fs) return bytes => blocking(() => fs.readSync(0, bytes));
+    let rest = input instanceof Uint8Array ? input : new TextEncoder().encode(input ?? "");
+    return bytes => {
+        const piece = rest.subarray(0, bytes.length);
+        bytes.set(piece);
+        rest = rest.subarray(piece.length);
+        return piece.length;
+    };
+}
+
+export async function load({args = [], stdin, stdout, stderr} = {}) {
+    const url = new URL(import.meta.url.replace(/\.mjs(\?.*)?$/, ".wasm"));
+    const code = fs ? fs.readFileSync(url) : await (await fetch(url)).arrayBuffer();
+    const words = [url.pathname, ...args].map(word => new TextEncoder().encode(word + "\0"));
+    const streams = [reader(stdin), writer(1, stdout), writer(2, stderr)];
+    const bytesAt = (address, length) => new Uint8Array(instance.exports.memory.buffer, address >>> 0, length);
+    const get = address => new DataView(instance.exports.memory.buffer).getUint32(address >>> 0, true);
+    const set = (address, value) => new DataView(instance.exports.memory.buffer).setUint32(address >>> 0, value, true);
+
+    // The runtime passes one buffer at a time.
+    function transfer(descriptor, buffers, _count, result) {
+        if (!streams[descriptor]) return BAD_DESCRIPTOR;
+        const done = streams[descriptor](bytesAt(get(buffers), get(buffers + 4)));
+        set(result, done);
+        return done < 0 ? IO_ERROR : SUCCESS;
+    }
+
+    const {instance} = await WebAssembly.instantiate(code, {wasi_snapshot_preview1: {
+        fd_read: transfer,
+        fd_write: transfer,
+        args_sizes_get(count, size) {
+            set(count, words.length);
+            set(size, words.reduce((sum, word) => sum + word.length, 0));
+            return SUCCESS;
+        },
+        args_get(starts, text) {
+            words.forEach((word, i) => {
+                set(starts + 4 * i, text);
+                bytesAt(text, word.length).set(word);
+                text += word.length;
+            });
+            return SUCCESS;
+        },
+        proc_exit(status) {
+            throw new Exit(status);
+        },
+    }});
+
+    function run() {
+        if (!instance.exports._start) throw new Error("the program has no `main`");
+        try {
+            instance.exports._start();
+        } catch (error) {
+            if (error instanceof Exit) return error.status;
+            throw error;
+        }
+    }
+    return {exports: instance.exports, run};
+}
+
+const isSameFile = path => fs.existsSync(path) && fs.realpathSync(path) === fs.realpathSync(new URL(import.meta.url));
+if (fs && isSameFile(process.argv[1] ?? "")) process.exitCode = (await load({args: process.argv.slice(2)})).run();
