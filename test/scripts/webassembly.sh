@@ -16,6 +16,7 @@ mutable struct Link; value::Vector{Int}; next::Union{Link,Nothing}; end
 function (@main)(args)
     foreach(shape -> println(area(shape)), SHAPES)
     println(uppercase(readline()), " ", CODES[Symbol(args[1])], " ", widemul(typemax(Int), length(args) + 2))
+    println(count(x -> x isa Real, Any[1, args[1], 2.5]))
     chain = nothing
     for i in 1:300_000
         garbage = fill(i, 20)

@@ -282,6 +282,13 @@ JULIET_NATIVE(void, juliet_memory_copy,
 
 JULIET_NATIVE(bool, juliet_isa, (Value value, Value type)) { return isa(value, type); }
 
+JULIET_NATIVE(bool, juliet_descends, (const Type* type, const Family* ancestor)) {
+    for (; type != root(Root::Any); type = type->super) {
+        if (type->family == ancestor) return true;
+    }
+    return false;
+}
+
 JULIET_NATIVE(bool, juliet_egal, (Value a, Value b)) { return egal(a, b); }
 
 JULIET_NATIVE(Value, juliet_get_field, (Value object, uint32_t index)) { return get_field(object, index); }
