@@ -28,6 +28,7 @@ STANDARD_OUTPUT.buffering = :full
 @generated type_text(::Type{T}) where {T} = invoke_in_world(HOST_WORLD, string, T)
 show(io::IO, ::Type{T}) where {T} = print(io, type_text(T))
 print(io::IO, ::Type{T}) where {T} = print(io, type_text(T))
+show_type_name(io::IO, name::TypeName) = print(io, name.name)
 LazyString(parts...) = string(parts...)
 
 # A property of all code points: `values[i]` holds from `starts[i]` up to the next start.
