@@ -3,8 +3,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include <utility>
-
 #include "runtime/errors.h"
 #include "runtime/finalizers.h"
 #include "runtime/method.h"
