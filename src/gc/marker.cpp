@@ -187,7 +187,8 @@ void Marker::take_elements() {
     add_elements(part);
 }
 
-__attribute__((no_sanitize("address"))) void Marker::add_conservatively(const void* begin, const void* end) {
+// A blocked thread goes on using its stack, though not for references.
+__attribute__((no_sanitize("address", "thread"))) void Marker::add_conservatively(const void* begin, const void* end) {
     const auto* first = static_cast<const uintptr_t*>(begin);
     const auto* last = static_cast<const uintptr_t*>(end);
     for (const uintptr_t* word = first; word < last; ++word) {

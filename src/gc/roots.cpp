@@ -67,7 +67,7 @@ void remember(const Object* parent, const void* slot, size_t bytes) {
         for (size_t card = offset / kCardSize; card <= last; ++card) large->cards()[card] = 1;
         if (large->has_dirty_cards.load(std::memory_order_relaxed) || large->has_dirty_cards.exchange(true)) return;
     } else {
-        __atomic_store_n(&type_word(parent), type_word(parent) & ~kWatchedBit, __ATOMIC_RELAXED);
+        __atomic_store_n(&type_word(parent), shared_type_word(parent) & ~kWatchedBit, __ATOMIC_RELAXED);
     }
     this_thread->remembered.push_back(const_cast<Value>(parent));
 }

@@ -82,19 +82,24 @@ Value read_global_quickly(Binding* binding, World world) {
     return read_global(binding, world);
 }
 
+// Threads share a function's caches.
+DispatchEntry* cached_entry(const SimpleVector* caches, uint32_t index) {
+    return static_cast<DispatchEntry*>(__atomic_load_n(caches->begin() + index, __ATOMIC_ACQUIRE));
+}
+
 __attribute__((noinline)) const DispatchEntry* refill_cache(TaskState* task, Values call, SimpleVector* caches,
                                                             uint32_t index) {
-    auto* entry = static_cast<DispatchEntry*>(caches->at(index + 1));
+    DispatchEntry* entry = cached_entry(caches, index + 1);
     if (entry != nullptr && entry->applies(call, task->world)) return entry;
     entry = dispatch(call, task->world);
     if (entry == nullptr) throw_method_error(call, task->world);
-    caches->set(index + 1, caches->at(index));
+    caches->set(index + 1, cached_entry(caches, index));
     caches->set(index, entry);
     return entry;
 }
 
 Value call_through_cache(TaskState* task, Values call, SimpleVector* caches, uint32_t index) {
-    const auto* entry = static_cast<DispatchEntry*>(caches->at(index));
+    const DispatchEntry* entry = cached_entry(caches, index);
     if (entry == nullptr || !entry->applies(call, task->world)) {
         if (is_builtin(call[0])) return call_builtin(task, builtin_id(call[0]), call.subspan(1));
         entry = refill_cache(task, call, caches, index);
@@ -223,8 +228,7 @@ DispatchEntry* observed_call(const CodeInfo* code, uint32_t statement) {
     if (code->bytecode == nullptr) return nullptr;
     const bytecode::Code bytes(const_cast<CodeInfo*>(code));
     const Instruction& instruction = bytes.instructions()[statement];
-    return instruction.opcode == Opcode::Call ? static_cast<DispatchEntry*>(bytes.caches()->at(instruction.target))
-                                              : nullptr;
+    return instruction.opcode == Opcode::Call ? cached_entry(bytes.caches(), instruction.target) : nullptr;
 }
 
 }  // namespace juliet

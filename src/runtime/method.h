@@ -138,7 +138,8 @@ struct DispatchEntry : Object {
     uint64_t hash;
 
     [[nodiscard]] bool applies(Values call, World world) const {
-        if (world < min_world || world > max_world || call.size() != types->size()) return false;
+        const World last = __atomic_load_n(&max_world, __ATOMIC_RELAXED);  // a definition may close it meanwhile
+        if (world < min_world || world > last || call.size() != types->size()) return false;
         for (size_t i = 0; i < call.size(); ++i) {
             if (types->at(i) != type_of(call[i]) && !is_type_of_type(types->at(i), call[i])) return false;
         }

@@ -76,7 +76,7 @@ bool can_affect(const Method* method, Value signature) {
 void notify(Value watcher, const Method* method, World last_world) {
     if (auto* entry = as<DispatchEntry>(watcher)) {
         if (entry->max_world == kLastWorld && is_subtype(make_tuple_type(entry->types->values()), method->signature)) {
-            entry->max_world = last_world;
+            __atomic_store_n(&entry->max_world, last_world, __ATOMIC_RELAXED);
         }
         return;
     }
