@@ -27,7 +27,6 @@ HEADER := $(BUILD)/include/julia.h
 IMAGE := $(BUILD)/lib/juliet/sys.so
 PRELINKED := $(addprefix $(BUILD)/lib/juliet/,runtime.o start.o wasm-runtime.o)
 
-# libgcc_s comes before libunwind, whose own _Unwind_* functions crash in generated frames.
 # AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
 RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -lasmjit -Wl,--wrap=stderr
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)

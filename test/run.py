@@ -51,7 +51,7 @@ class Job:
         env = {k: v for k, v in os.environ.items() if k not in ("JULIA_NUM_THREADS", "JULIA_THREADS")}
         env.update(word.split("=", 1) for word in self.words("env"))
         source = self.path.with_suffix(".in")
-        command = [self.juliet, *self.flags, *self.words("flags"), str(self.path), *self.words("args")]
+        command = [self.juliet, "--startup-file=no", *self.flags, *self.words("flags"), str(self.path), *self.words("args")]
         result = self.execute(command, env, source.read_bytes() if source.exists() else b"")
         errors = result.stderr.decode(errors="replace")
         if result.returncode != int((self.directive("exit") or ["0"])[0]):

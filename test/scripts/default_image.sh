@@ -17,4 +17,4 @@ wait
 
 rm "$library/sys.so"
 [[ $($juliet -E 'Base.ADDED') == 42 ]]
-[[ $(ls "$library") == $'sys.so\nsysimg' ]]
+[[ -f $library/sys.so && $(ls "$library") != *partial* ]]

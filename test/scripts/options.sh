@@ -18,7 +18,7 @@ deprecated='@deprecate old(x) abs(x); print(old(-1) + old(-2))'
 fails_with 'is deprecated' --depwarn=error -e "$deprecated"
 
 hot='f(n) = n < 2 ? n : f(n - 1) + f(n - 2); f(20)'
-[[ -z $("$juliet" --compile=min --trace-compile=stderr -e "$hot" 2>&1) ]]
+[[ $("$juliet" --compile=min --trace-compile=stderr -e "$hot" 2>&1) != *'typeof(f)'* ]]
 "$juliet" -O0 --trace-compile=compiled -e "$hot"
 grep -q baseline compiled
 

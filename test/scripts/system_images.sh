@@ -51,6 +51,6 @@ refused 'cannot be opened' -J absent.so
 patched 32 && refused 'another build' -J bad.so
 patched 40 && refused 'this processor lacks' -J bad.so
 refused 'cannot write the system image' --output-sysimage no/such/folder.so
-refused 'unknown processor' -C no-such-processor --output-sysimage other.so
+refused 'unknown processor' -C no-such-processor --output-sysimage other.so -e 'head(v) = v[1]; head([1])'
 mv app.so moved.so
 refused 'app.so' -J more.so
