@@ -28,7 +28,8 @@ public:
         const Symbol* head = expr->head;
         if (head == "macrocall"_sym) return expand_call(expr, nullptr);
         if (head == "inert"_sym || head == "module"_sym || head == "toplevel"_sym) return value;
-        if (head == "quote"_sym) return map_arguments(expr, [&](Value part, size_t) { return map_interpolations(part); });
+        if (head == "quote"_sym)
+            return map_arguments(expr, [&](Value part, size_t) { return map_interpolations(part); });
         if (head == "do"_sym && expr->size() == 2) {
             if (Expr* call = as_expr(expr->arg(0), "macrocall"_sym)) return expand_call(call, expr->arg(1));
         }

@@ -54,8 +54,9 @@ std::string configure_threads(const char* option) {
         return {};
     }
     const std::string most = std::to_string(kMostThreadsInPool);
-    return std::string("invalid value \"") + option + "\" for " + source + ": expected N or N,M, where N is auto or 1 to " +
-           most + " threads and M is auto or 0 to " + most + " interactive threads";
+    return std::string("invalid value \"") + option + "\" for " + source +
+           ": expected N or N,M, where N is auto or 1 to " + most + " threads and M is auto or 0 to " + most +
+           " interactive threads";
 }
 
 ThreadCounts thread_counts() {

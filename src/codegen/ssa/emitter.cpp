@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "runtime/object.h"
 
 namespace juliet::codegen {

@@ -80,7 +80,8 @@ CodeInfo* CodeBuilder::finish() {
     }
     locations_.insert(locations_.end(), kept_locations_.begin(), kept_locations_.end());
     for (SourceLocation& each : locations_) {
-        if (each.expanded_at != SourceLocation::kNoParent) each.expanded_at += static_cast<uint32_t>(statements_.size());
+        if (each.expanded_at != SourceLocation::kNoParent)
+            each.expanded_at += static_cast<uint32_t>(statements_.size());
     }
     for (Value& value : constants_) {
         if (value == nullptr) value = core.nothing;

@@ -89,7 +89,8 @@ Node* Desugarer::while_loop(Expr* expr) {
         const Override<const LoopExits*> inside(function_.loop, &exits);
         condition = expression(expr->arg(0));
     }
-    Node* step = tree_.branch(condition, tree_.scope(loop_body(expr->arg(1), leave), true), tree_.numbered(Kind::Exit, leave));
+    Node* step =
+        tree_.branch(condition, tree_.scope(loop_body(expr->arg(1), leave), true), tree_.numbered(Kind::Exit, leave));
     return tree_.numbered(Kind::Exitable, leave, {tree_.node(Kind::Loop, {step})});
 }
 

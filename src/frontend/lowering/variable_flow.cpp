@@ -161,7 +161,8 @@ private:
                 assign(node->child(0)->variable);
                 break;
             case Kind::Scope:
-                for (Variable* variable : node->scope->variables) variable->loop_depth = static_cast<uint32_t>(loops_.size());
+                for (Variable* variable : node->scope->variables)
+                    variable->loop_depth = static_cast<uint32_t>(loops_.size());
                 visit(node->child(0));
                 break;
             case Kind::If:
@@ -189,9 +190,18 @@ private:
                 first_label_ = std::min(first_label_, time_);
                 has_jumped_ = is_reachable_ = true;
                 break;
-            case Kind::Goto: has_jumped_ = true; is_reachable_ = false; break;
-            case Kind::Exit: exits_.insert(node->number); is_reachable_ = false; break;
-            case Kind::Return: visit(node->child(0)); is_reachable_ = false; break;
+            case Kind::Goto:
+                has_jumped_ = true;
+                is_reachable_ = false;
+                break;
+            case Kind::Exit:
+                exits_.insert(node->number);
+                is_reachable_ = false;
+                break;
+            case Kind::Return:
+                visit(node->child(0));
+                is_reachable_ = false;
+                break;
             default:
                 for (Node* child : node->children) visit(child);
         }

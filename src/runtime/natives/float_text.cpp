@@ -100,6 +100,7 @@ bool parse_magnitude(std::string_view text, double* result) {
     Float value = 0;
     const char* end = text.data() + text.size();
     const auto [stop, error] =
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `end` bounds it
         std::from_chars(text.data(), end, value, hexadecimal ? std::chars_format::hex : std::chars_format::general);
     *result = value;
     return error == std::errc() && stop == end;
