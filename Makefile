@@ -154,7 +154,7 @@ $(BUILD)/tidy/%.ok: %.cpp $(BUILD)/obj/%.o .clang-tidy
 	@touch $@
 
 format:
-	$(CLANG_FORMAT) -i $(CXX_FILES)
+	@$(CLANG_FORMAT) -i $(CXX_FILES)
 
 # Compares with the runtime JULIA, or with Juliet as of the commit BASE. BENCHMARKS names groups; by default all run.
 JULIA ?= julia

@@ -6,6 +6,7 @@
 
 #include "gc/pacing.h"
 #include "gc/threads.h"
+#include "support/errno_scope.h"
 #include "support/hash.h"
 
 namespace juliet::gc {
@@ -49,6 +50,7 @@ bool take_run(ThreadState& thread, Block& block, size_t max_cells) {
 }
 
 __attribute__((noinline)) void refill(ThreadState& thread, size_t size_class) {
+    const ErrnoScope errno_scope;
     const size_t max_cells = stress_run_limit();
     if (max_cells != SIZE_MAX) charge_stress(max_cells);
     if (thread.bytes_not_yet_charged >= kBytesPerCharge) {
@@ -73,6 +75,7 @@ Value take_cell(size_t size_class, size_t cell, const Object* type) {
 }
 
 __attribute__((noinline)) Value allocate_beyond_inline(size_t payload, const Object* type, bool zeroed) {
+    const ErrnoScope errno_scope;
     if (payload <= kMaxCell - sizeof(uintptr_t)) {
         const size_t size_class = size_class_of(cell_size(payload));
         Value object = take_cell(size_class, cell_size_of(size_class), type);

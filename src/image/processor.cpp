@@ -2,12 +2,12 @@
 
 #include "jitlayers/plugin_loader.h"
 
-#define JULIET_FEATURES(X)                                                                                         \
-    X("sse3")                                                                                                      \
-    X("ssse3")                                                                                                     \
-    X("sse4.1") X("sse4.2") X("popcnt") X("avx") X("avx2") X("bmi") X("bmi2") X("fma") X("avx512f") X("avx512vl")  \
-        X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2") X("avx512ifma") X("avx512vnni") \
-            X("avx512bitalg") X("avx512vpopcntdq") X("gfni") X("sse4a") X("fma4") X("xop")
+// clang-format off
+#define JULIET_FEATURES(X) \
+    X("sse3") X("ssse3") X("sse4.1") X("sse4.2") X("popcnt") X("avx") X("avx2") X("bmi") X("bmi2") X("fma") \
+    X("avx512f") X("avx512vl") X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2") \
+    X("avx512ifma") X("avx512vnni") X("avx512bitalg") X("avx512vpopcntdq") X("gfni") X("sse4a") X("fma4") X("xop")
+// clang-format on
 
 namespace juliet {
 

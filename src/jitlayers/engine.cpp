@@ -17,6 +17,7 @@
 #include "optimizer/compile.h"
 #include "runtime/native.h"
 #include "runtime/overflow.h"
+#include "support/errno_scope.h"
 
 namespace juliet {
 namespace {
@@ -36,6 +37,7 @@ Value return_constant(TaskState* /*task*/, const Value* /*arguments*/, uint32_t 
 
 // Null if the instance has to be interpreted.
 CodeInstance* compile(TaskState* task, MethodInstance* instance) {
+    const ErrnoScope errno_scope;
     const CompilingScope scope;
     CodeInstance* code = infer_instance(instance, task->world);
     if (code == nullptr) return nullptr;

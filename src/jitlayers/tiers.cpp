@@ -9,6 +9,7 @@
 #include "jitlayers/plugin_loader.h"
 #include "optimizer/compile.h"
 #include "runtime/native.h"
+#include "support/errno_scope.h"
 
 namespace juliet::jit {
 namespace {
@@ -131,6 +132,7 @@ bool CompilingScope::is_active(const TaskState* task) { return compiling_task ==
 void choose_tiers(TierChoice choice) { tier_choice = choice; }
 
 EntrySlot& ensure_compiled(CodeInstance* code) {
+    const ErrnoScope errno_scope;
     EntrySlot& slot = entry_slot_of(code);
     if (slot.specialized.load(std::memory_order_acquire) != nullptr && slot.boxed.load() != nullptr) return slot;
     poll(current_task(), false, kStackForCompiling);
@@ -158,6 +160,7 @@ JULIET_NATIVE(void*, juliet_compile_callee, (CodeInstance * code)) {
 }
 
 JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
+    const ErrnoScope errno_scope;
     profile->calls_left = kCallsPerReport;
     profile->last_wanted = now();
     if (can_compile_here() && stays_hot(*profile)) optimize_function(*profile);
@@ -165,6 +168,7 @@ JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
 
 // Gives the code in which the calling frame should go on, or null. `back_edges` are those of that frame.
 JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64_t back_edges)) {
+    const ErrnoScope errno_scope;
     Continuation* newest = profile->continuations;
     const bool is_long_running = back_edges >= kBackEdgesBeforeContinuing;
     (is_long_running && newest != nullptr ? newest->last_wanted : profile->last_wanted) = now();

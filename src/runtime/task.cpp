@@ -10,6 +10,7 @@
 #include "runtime/errors.h"
 #include "runtime/interrupts.h"
 #include "runtime/overflow.h"
+#include "support/errno_scope.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -77,6 +78,7 @@ TaskState* adopt_thread() {
 }
 
 void poll_slow(TaskState* task, uintptr_t stack_pointer, bool in_julia_code) {
+    const ErrnoScope errno_scope;
     gc::safepoint(task->stack);
     const bool overflows = stack_pointer < task->stack.overflow_limit;
     if (interrupt_is_pending.load()) {

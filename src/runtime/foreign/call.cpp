@@ -1,6 +1,5 @@
 // `ccall` on boxed values: directly where all arguments fit in registers, and otherwise through libffi.
 #include <bit>
-#include <cerrno>
 #include <optional>
 
 #include "runtime/builtins.h"
@@ -31,7 +30,6 @@ void check_argument(const Call& call, size_t index, Passing passing) {
     throw_type_error("ccall", "argument " + std::to_string(index + 1), type, argument);
 }
 
-// The caller may want to read `errno` next, so boxing must not change it.
 Value box_result(Value type, Passing passing, const void* bytes) {
     if (passing == Passing::Reference || passing == Passing::Ref) {
         Value object = *static_cast<const Value*>(bytes);
@@ -39,10 +37,7 @@ Value box_result(Value type, Passing passing, const void* bytes) {
         return object;
     }
     if (type == core.bottom) throw_error("ccall: a function that was declared never to return has returned");
-    const int error_number = errno;
-    Value result = box_bits(static_cast<DataType*>(type), bytes);
-    errno = error_number;
-    return result;
+    return box_bits(static_cast<DataType*>(type), bytes);
 }
 
 // Null if the call needs more than registers. The System V convention fills integer and vector registers

@@ -7,6 +7,7 @@
 #include "runtime/foreign_library.h"
 #include "runtime/native.h"
 #include "runtime/object.h"
+#include "support/errno_scope.h"
 
 namespace juliet {
 namespace {
@@ -84,6 +85,7 @@ void* find_foreign_symbol(std::string_view name, std::string_view library) {
 }
 
 void* find_foreign_symbol(Value callee) {
+    const ErrnoScope errno_scope;
     static SymbolCache& cache = *new SymbolCache;  // outlives other threads at exit
     if (type_of(callee)->name == core.pointer_name) return unbox<void*>(callee);
     if (!is_tuple(callee)) return cache.find(as_name(callee), ""_sym);
