@@ -52,17 +52,18 @@ JL_DLLEXPORT void* jl_adopt_thread(void);
 
 /* ---- Well-known values, set by jl_init */
 
-#define JL_CORE_TYPES_(X)                                                                                              \
-    X(any, Any)                                                                                                        \
-    X(bool, Bool)                                                                                                      \
-    X(char, Char) X(int8, Int8) X(int16, Int16) X(int32, Int32) X(int64, Int64) X(uint8, UInt8) X(uint16, UInt16)      \
-        X(uint32, UInt32) X(uint64, UInt64) X(float16, Float16) X(float32, Float32) X(float64, Float64)                \
-            X(string, String) X(symbol, Symbol) X(module, Module) X(nothing, Nothing) X(datatype, DataType)            \
-                X(uniontype, Union) X(unionall, UnionAll) X(function, Function) X(number, Number) X(signed, Signed)    \
-                    X(floatingpoint, AbstractFloat) X(abstractstring, AbstractString) X(anytuple, Tuple) X(expr, Expr) \
-                        X(task, Task) X(errorexception, ErrorException) X(argumenterror, ArgumentError)                \
-                            X(boundserror, BoundsError) X(methoderror, MethodError) X(typeerror, TypeError)            \
-                                X(loaderror, LoadError) X(undefvarerror, UndefVarError)
+/* clang-format off */
+#define JL_CORE_TYPES_(X) \
+    X(any, Any) X(bool, Bool) X(char, Char) X(int8, Int8) \
+    X(int16, Int16) X(int32, Int32) X(int64, Int64) X(uint8, UInt8) \
+    X(uint16, UInt16) X(uint32, UInt32) X(uint64, UInt64) X(float16, Float16) \
+    X(float32, Float32) X(float64, Float64) X(string, String) X(symbol, Symbol) \
+    X(module, Module) X(nothing, Nothing) X(datatype, DataType) X(uniontype, Union) \
+    X(unionall, UnionAll) X(function, Function) X(number, Number) X(signed, Signed) \
+    X(floatingpoint, AbstractFloat) X(abstractstring, AbstractString) X(anytuple, Tuple) X(expr, Expr) \
+    X(task, Task) X(errorexception, ErrorException) X(argumenterror, ArgumentError) X(boundserror, BoundsError) \
+    X(methoderror, MethodError) X(typeerror, TypeError) X(loaderror, LoadError) X(undefvarerror, UndefVarError)
+/* clang-format on */
 #define JL_DECLARE_(name, Name) extern JL_DLLEXPORT jl_datatype_t* jl_##name##_type;
 JL_CORE_TYPES_(JL_DECLARE_)
 #undef JL_DECLARE_
@@ -113,11 +114,12 @@ JL_DLLEXPORT void jl_checked_assignment(jl_binding_t* binding, jl_module_t* modu
 
 /* ---- Numbers and pointers: jl_box_int64, jl_unbox_int64 and so on */
 
-#define JL_SCALARS_(X)                                                                                          \
-    X(bool, int8_t)                                                                                             \
-    X(char, uint32_t)                                                                                           \
-    X(int8, int8_t) X(int16, int16_t) X(int32, int32_t) X(int64, int64_t) X(uint8, uint8_t) X(uint16, uint16_t) \
-        X(uint32, uint32_t) X(uint64, uint64_t) X(float32, float) X(float64, double) X(voidpointer, void*)
+/* clang-format off */
+#define JL_SCALARS_(X) \
+    X(bool, int8_t) X(char, uint32_t) X(int8, int8_t) X(int16, int16_t) X(int32, int32_t) \
+    X(int64, int64_t) X(uint8, uint8_t) X(uint16, uint16_t) X(uint32, uint32_t) X(uint64, uint64_t) \
+    X(float32, float) X(float64, double) X(voidpointer, void*)
+/* clang-format on */
 #define JL_DECLARE_(name, Type)                        \
     JL_DLLEXPORT jl_value_t* jl_box_##name(Type bits); \
     JL_DLLEXPORT Type jl_unbox_##name(jl_value_t* value);
