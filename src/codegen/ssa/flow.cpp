@@ -5,14 +5,32 @@
 namespace juliet::codegen {
 namespace {
 
+std::vector<bool> slots_stored_in(const ssa::Function& function, ssa::BlockId first, ssa::BlockId last) {
+    std::vector<bool> is_stored(function.slot_types.size());
+    for (ssa::BlockId block = first; block <= last; ++block) {
+        for (const ssa::ValueId id : function.blocks[block].instructions) {
+            if (function[id].op == ssa::Op::StoreSlot) is_stored[function[id].index] = true;
+        }
+    }
+    return is_stored;
+}
+
 // Marks what the loop carries from one iteration to the next, integers aside, and all that is computed from it.
+// The rest of a running function carries its values in frame slots instead of phis.
 void mark_reductions(const ssa::Function& function, ssa::BlockId header, ssa::BlockId last, std::vector<bool>& marks) {
+    const std::vector<bool> is_stored = slots_stored_in(function, header, last);
+    std::vector<bool> holds_marked(function.slot_types.size());
     for (ssa::BlockId block = header; block <= last; ++block) {
         for (const ssa::ValueId id : function.blocks[block].instructions) {
-            if (block == header && function[id].op == ssa::Op::Phi) {
-                marks[id] = function[id].type != core.int64_type;
+            const ssa::Instruction& instruction = function[id];
+            const bool is_load = instruction.op == ssa::Op::LoadSlot;
+            if (block == header && (instruction.op == ssa::Op::Phi || (is_load && is_stored[instruction.index]))) {
+                marks[id] = instruction.type != core.int64_type;
+            } else if (is_load) {
+                marks[id] = holds_marked[instruction.index];
             } else if (std::ranges::any_of(function.operands(id), [&](ssa::ValueId each) { return marks[each]; })) {
                 marks[id] = true;
+                if (instruction.op == ssa::Op::StoreSlot) holds_marked[instruction.index] = true;
             }
         }
     }
