@@ -87,6 +87,23 @@ bool check_plugin(const EngineOptions& options) {
     return false;
 }
 
+// `JULIET_HURRY=A,B` lets short tests reach on-stack replacement, at the same points in every run: code leaves the
+// interpreter after A calls or back edges, and a frame leaves the baseline tier after B back edges.
+bool follow_hurry_setting() {
+    const char* setting = std::getenv("JULIET_HURRY");
+    if (setting == nullptr) return true;
+    char* end = nullptr;
+    const int64_t interpreted = std::strtoll(setting, &end, 10);
+    const int64_t baseline = *end == ',' ? std::strtoll(end + 1, &end, 10) : 0;
+    if (*end != '\0' || interpreted < 1 || interpreted > INT32_MAX || baseline < 1) {
+        std::fprintf(stderr, "ERROR: JULIET_HURRY: expected two positive numbers, such as 3,10, not \"%s\"\n", setting);
+        return false;
+    }
+    warmth_to_compile = hot_loop_interval = static_cast<uint32_t>(interpreted);
+    jit::hurry_loops(baseline);
+    return true;
+}
+
 }  // namespace
 
 // Ordinarily code is compiled only once it is warm. A forced tier, as when an image is made, takes the hint.
@@ -124,7 +141,7 @@ bool start_compiling(const EngineOptions& options) {
     warmth_to_compile = is_forced ? 0 : kWarmthBeforeCompiling;
     hot_loop_interval = is_forced ? 1 : kBackEdgesBeforeCompiling;
     enter_hot_loop = replace_frame;
-    return true;
+    return is_forced || follow_hurry_setting();
 }
 
 }  // namespace juliet

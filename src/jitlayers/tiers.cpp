@@ -10,6 +10,7 @@
 #include "optimizer/compile.h"
 #include "runtime/native.h"
 #include "support/errno_scope.h"
+#include "support/fatal.h"
 
 namespace juliet::jit {
 namespace {
@@ -17,7 +18,8 @@ namespace {
 using codegen::Linkage;
 
 constexpr uint32_t kLoopReportsBeforeOptimizing = 128;  // of all frames of a function together
-constexpr int64_t kBackEdgesBeforeContinuing = 256 * codegen::kBackEdgesPerReport;  // of one frame
+constexpr int64_t kBackEdgesPerReport = 2048;
+constexpr int64_t kBackEdgesBeforeContinuing = 256 * kBackEdgesPerReport;  // of one frame
 constexpr int32_t kCallsPerReport = 1024;                                           // once a function is hot
 constexpr double kMillisecondsHot = 4;
 constexpr double kMillisecondsHotBeforeLoading = 12;
@@ -27,6 +29,7 @@ constexpr size_t kMostInstructionsToOptimize = 60000;
 constexpr size_t kStackForCompiling = size_t{32} << 10;
 
 TierChoice tier_choice = TierChoice::Automatic;
+int64_t hurried_back_edges = 0;
 thread_local const TaskState* compiling_task = nullptr;
 
 bool starts_optimized() { return is_plugin_installed() && tier_choice == TierChoice::Llvm; }
@@ -40,6 +43,7 @@ public:
     BaselinePolicy() {
         is_optimizing = false;
         counts_warmth = tier_choice == TierChoice::Automatic && is_plugin_installed();
+        back_edges_per_report = hurried_back_edges != 0 ? 1 : kBackEdgesPerReport;
     }
 
     Linkage linkage_of(CodeInstance* callee, bool /*is_cold*/) override { return linkage_outside(profile_of(callee)); }
@@ -116,7 +120,16 @@ void optimize_continuation(Profile& profile, uint32_t header) {
     const double started = now();
     OptimizingPolicy policy;
     Job job(codegen::lower_continuation(profile.code, header, policy), Stage::Final, started, continuation);
-    if (job.size() <= kMostInstructionsToOptimize) optimize_later(std::move(job));
+    if (job.size() > kMostInstructionsToOptimize) return;
+    if (hurried_back_edges == 0) return optimize_later(std::move(job));
+    if (const std::string error = optimize_now(std::move(job)); !error.empty()) fatal("%s", error.c_str());
+}
+
+void* continue_in_a_hurry(Profile& profile, uint32_t header, int64_t back_edges) {
+    if (back_edges < hurried_back_edges) return nullptr;
+    if (profile.continuations == nullptr && can_compile_here()) optimize_continuation(profile, header);
+    const Continuation* only = profile.continuations;
+    return only != nullptr && only->header == header ? only->entry.load(std::memory_order_acquire) : nullptr;
 }
 
 }  // namespace
@@ -130,6 +143,8 @@ CompilingScope::~CompilingScope() {
 bool CompilingScope::is_active(const TaskState* task) { return compiling_task == task; }
 
 void choose_tiers(TierChoice choice) { tier_choice = choice; }
+
+void hurry_loops(int64_t back_edges) { hurried_back_edges = back_edges; }
 
 EntrySlot& ensure_compiled(CodeInstance* code) {
     const ErrnoScope errno_scope;
@@ -169,6 +184,7 @@ JULIET_NATIVE(void, juliet_warm_function, (Profile * profile)) {
 // Gives the code in which the calling frame should go on, or null. `back_edges` are those of that frame.
 JULIET_NATIVE(void*, juliet_warm_loop, (Profile * profile, int64_t header, int64_t back_edges)) {
     const ErrnoScope errno_scope;
+    if (hurried_back_edges != 0) return continue_in_a_hurry(*profile, static_cast<uint32_t>(header), back_edges);
     Continuation* newest = profile->continuations;
     const bool is_long_running = back_edges >= kBackEdgesBeforeContinuing;
     (is_long_running && newest != nullptr ? newest->last_wanted : profile->last_wanted) = now();

@@ -10,6 +10,9 @@ namespace juliet::jit {
 // Without the plug-in, all compiled code is baseline code.
 void choose_tiers(TierChoice choice);
 
+// For tests: a baseline frame waits for LLVM after this many back edges, and goes on in its code.
+void hurry_loops(int64_t back_edges);
+
 // Fills the entry slot of `code`, unless it is filled. May run Julia code.
 EntrySlot& ensure_compiled(CodeInstance* code);
 

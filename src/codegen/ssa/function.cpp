@@ -168,7 +168,7 @@ void FunctionLowering::begin_loop(ssa::BlockId header) {
     if (!counts_warmth_) return;
     const ValueId count = b_.binary_with(Op::Add, b_.get(back_edges_), 1);
     b_.set(back_edges_, count);
-    b_.rarely(b_.binary_with(Op::Eq, b_.binary_with(Op::And, count, kBackEdgesPerReport - 1), 0), [&] {
+    b_.rarely(b_.binary_with(Op::Eq, b_.binary_with(Op::And, count, unit_.policy().back_edges_per_report - 1), 0), [&] {
         const ValueId continuation = emitter_.call(Runtime::WarmLoop, {profile(), b_.int64(header), count});
         b_.when(b_.binary_with(Op::Ne, continuation, 0), [&] { leave_for_continuation(header, continuation); });
     });

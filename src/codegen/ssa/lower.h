@@ -60,10 +60,9 @@ public:
     bool runs_here = true;
     // Whether the code counts its calls and back edges, and reports to `juliet_warm_function` and `juliet_warm_loop`.
     bool counts_warmth = false;
+    // Counting code calls `juliet_warm_loop` each time one frame has taken this many back edges. A power of two.
+    int64_t back_edges_per_report = 1;
 };
-
-// Counting code calls `juliet_warm_loop` each time one frame has taken this many back edges. A power of two.
-constexpr int64_t kBackEdgesPerReport = 2048;
 
 // The first of `LoweredModule::functions` are the roots, in order. A root may have a constant result.
 LoweredModule lower_module(std::span<CodeInstance* const> roots, Policy& policy);
