@@ -24,6 +24,7 @@ function cmp(A::AbstractVector, B::AbstractVector)
 end
 
 isless(A::AbstractVector, B::AbstractVector) = cmp(A, B) < 0
+isless(A::AbstractArray{<:Any,0}, B::AbstractArray{<:Any,0}) = isless(A[], B[])
 
 # Beyond this many elements, only a sample is hashed.
 const MOST_HASHED_ELEMENTS = 8192

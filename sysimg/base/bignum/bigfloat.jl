@@ -130,6 +130,7 @@ end
 BigFloat(x::Source, mode::MPFRRoundingMode; precision::Integer = current_precision()) =
     assign!(BigFloat(; precision), x, mode)
 BigFloat(x::Source, precision::Integer) = BigFloat(x; precision)
+BigFloat(x::Source, precision::Integer, mode::RoundingMode) = BigFloat(x, mode; precision)
 
 function tryparse(::Type{BigFloat}, text::AbstractString; base::Integer = 0, precision::Integer = current_precision(),
                   rounding::Union{RoundingMode,MPFRRoundingMode} = current_mode())

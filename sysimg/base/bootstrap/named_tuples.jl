@@ -75,6 +75,7 @@ end
 
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T<:Tuple} =
     nt isa NamedTuple{names,T} ? nt : NamedTuple{names,T}(Tuple(nt))
+convert(::Type{NT}, t::Tuple) where {NT<:NamedTuple} = NT(t)::NT
 convert(::Type{T}, nt::NamedTuple) where {T<:Tuple} = T(nt)
 
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && Tuple(a) == Tuple(b)

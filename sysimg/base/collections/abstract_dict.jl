@@ -79,7 +79,8 @@ push!(dict::AbstractDict, a::Pair, b::Pair, others::Pair...) = push!(push!(dict,
 empty(dict::AbstractDict) = empty(dict, keytype(dict), valtype(dict))
 empty(dict::AbstractDict, ::Type{V}) where {V} = empty(dict, keytype(dict), V)
 empty(::AbstractDict, ::Type{K}, ::Type{V}) where {K,V} = Dict{K,V}()
-emptymutable(dict::AbstractDict, types::Type...) = empty(dict, types...)
+emptymutable(dict::AbstractDict) = empty(dict)
+emptymutable(dict::AbstractDict, K::Type, V::Type) = empty(dict, K, V)
 
 copy(dict::AbstractDict) = merge!(empty(dict), dict)
 copy!(to::AbstractDict, from::AbstractDict) = to === from ? to : merge!(empty!(to), from)

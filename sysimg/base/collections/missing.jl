@@ -41,7 +41,8 @@ isless(_, ::Missing) = true
 for f in (:!, :~, :+, :-, :*, :&, :|, :xor, :zero, :one, :oneunit, :isfinite, :isinf, :isnan, :isodd, :iseven,
           :isinteger, :isreal, :ispow2, :iszero, :isone, :transpose, :adjoint, :float, :complex, :conj, :abs, :abs2,
           :real, :imag, :sign, :inv, :sqrt, :cbrt, :fourthroot, :exp, :exp2, :exp10, :expm1, :log, :log2, :log10,
-          :log1p, :exponent, :sin, :cos, :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh)
+          :log1p, :exponent, :sin, :cos, :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh,
+          :sinpi, :cospi, :tanpi, :sincospi)
     @eval $f(::Missing) = missing
 end
 
@@ -55,7 +56,7 @@ for f in (:float, :complex)
     @eval $f(::Type{T}) where {T>:Missing} = T === Missing ? Missing : Union{$f(nonmissingtype(T)),Missing}
 end
 
-for f in (:+, :-, :*, :/, :^, :mod, :rem)
+for f in (:+, :-, :*, :/, :^, :mod, :rem, :atan, :hypot, :log)
     @eval $f(::Missing, ::Union{Missing,Number}) = missing
     @eval $f(::Number, ::Missing) = missing
 end

@@ -81,6 +81,7 @@ function exponent(x::T) where {T<:IEEEFloat}
     return (biased == 0 ? top_set_bit(bits) - significand_bits(T) : biased) - exponent_bias(T)
 end
 exponent(x::Integer) = iszero(x) ? throw_domain_error(x, "cannot be zero") : top_set_bit(uabs(x)) - 1
+exponent(x::Real) = x isa AbstractFloat ? throw(MethodError(exponent, (x,))) : exponent(float(x))
 
 "`significand(x)` is `x` scaled by a power of two to a magnitude in `[1, 2)`."
 significand(x::AbstractFloat) = isfinite(x) && !iszero(x) ? ldexp(x, -exponent(x)) : x

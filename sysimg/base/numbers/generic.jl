@@ -145,7 +145,8 @@ function clamp(x::X, low::L, high::H) where {X,L,H}
     T = promote_type(X, L, H)
     return x > high ? convert(T, high) : x < low ? convert(T, low) : convert(T, x)
 end
-clamp(x, ::Type{T}) where {T<:Integer} = x > typemax(T) ? typemax(T) : x < typemin(T) ? typemin(T) : convert(T, x)
+clamp(x, ::Type{T}) where {T<:Integer} =
+    !hastypemax(T) ? convert(T, x) : x > typemax(T) ? typemax(T) : x < typemin(T) ? typemin(T) : convert(T, x)
 clamp(x::Integer, r::AbstractUnitRange{<:Integer}) = clamp(x, first(r), last(r))
 
 "`clamp!(array, low, high)` clamps each element in place."

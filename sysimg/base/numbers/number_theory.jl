@@ -66,7 +66,7 @@ function gcdx(a::T, b::T) where {T<:Integer}
 end
 gcdx(a::Real, b::Real) = gcdx(promote(a, b)...)
 gcdx(a::T, b::T) where {T<:Real} = throw(MethodError(gcdx, (a, b)))
-gcdx(a::Real) = (gcd(a), sign(a))
+gcdx(a::Real) = (gcd(a), copysign(one(a), a))
 
 function gcdx(a::Signed, b::Unsigned)
     divisor, u, v = gcdx(promote(uabs_for(b, a), b)...)

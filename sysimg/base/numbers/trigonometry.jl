@@ -181,4 +181,4 @@ function rem2pi(x::BitInteger, mode::RoundingMode)
 end
 
 "`mod2pi(x)` is `x` reduced to `[0, 2π)`."
-mod2pi(x) = rem2pi(x, RoundDown)
+mod2pi(x) = rem2pi(x isa Bool ? float(x) : x, RoundDown)

@@ -24,6 +24,7 @@ lastindex(s::AbstractString) = thisind(s, ncodeunits(s))
 isempty(s::AbstractString) = ncodeunits(s) == 0
 isvalid(s::AbstractString) = all(isvalid, s)
 isascii(s::AbstractString) = all(isascii, s)
+isascii(units::AbstractVector{<:Integer}) = all(unit -> 0 <= unit < 0x80, units)
 in(::AbstractString, ::AbstractString) = error("use occursin(needle, haystack) for string containment")
 copy(s::AbstractString) = s
 

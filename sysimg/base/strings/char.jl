@@ -84,6 +84,7 @@ widen(::Type{T}) where {T<:AbstractChar} = T
 
 # Like a number, a character is a collection of one element with no dimensions.
 size(::AbstractChar) = ()
+IteratorSize(::Type{<:AbstractChar}) = HasShape{0}()
 size(::AbstractChar, d::Integer) = d < 1 ? throw(BoundsError()) : 1
 ndims(::Union{AbstractChar,Type{<:AbstractChar}}) = 0
 length(::AbstractChar) = 1

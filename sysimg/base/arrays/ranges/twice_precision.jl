@@ -13,7 +13,7 @@ TwicePrecision(x::Integer) = TwicePrecision{typeof(float(x))}(x)
 function TwicePrecision{T}(x) where {T}
     hi = convert(T, x)
     x isa T && return TwicePrecision{T}(hi, zero(hi))
-    return TwicePrecision{T}(hi, x isa Integer ? convert(T, widen(x) - convert(typeof(widen(x)), hi)) :
+    return TwicePrecision{T}(hi, x isa Bool ? zero(T) : x isa Integer ? convert(T, widen(x) - convert(typeof(widen(x)), hi)) :
                              convert(T, x - hi))
 end
 

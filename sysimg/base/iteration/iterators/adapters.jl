@@ -135,6 +135,7 @@ end
 length(p::PartitionIterator) = cld(length(p.c), p.n)
 eltype(::Type{PartitionIterator{T}}) where {T} = Vector{eltype(T)}
 eltype(::Type{PartitionIterator{T}}) where {T<:AbstractArray} = AbstractVector{eltype(T)}
+eltype(::Type{PartitionIterator{T}}) where {T<:UnitRange} = T
 eltype(::Type{PartitionIterator{T}}) where {T<:Vector} = SubArray{eltype(T),1,T,Tuple{UnitRange{Int}},true}
 eltype(::Type{PartitionIterator{T}}) where {T<:AbstractString} = T <: SubString ? T : SubString{T}
 IteratorSize(::Type{PartitionIterator{T}}) where {T} = shapeless(IteratorSize(T))

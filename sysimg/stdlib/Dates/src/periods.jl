@@ -117,6 +117,8 @@ end
 /(A::AbstractArray, p::Period) = A ./ p
 /(p::P, x::Real) where {P<:Period} = P(value(p) / x)
 div(p::P, x::Real, mode::RoundingMode) where {P<:Period} = P(div(value(p), Int64(x), mode))
+rem(p::P, x::Real) where {P<:Period} = P(rem(value(p), Int64(x)))
+mod(p::P, x::Real) where {P<:Period} = P(mod(value(p), Int64(x)))
 
 # The counts of two periods in the finer of their units.
 common_counts(a::Period, b::Period) = map(value, promote(a, b))

@@ -55,3 +55,6 @@ round(x::Roundable, ::Type{P}, mode::RoundingMode = RoundNearestTiesUp) where {P
 floor(::Type{Date}, t::DateTime) = Date(t)
 ceil(::Type{Date}, t::DateTime) = Date(ceil(t, Day))
 round(::Type{Date}, t::DateTime, mode::RoundingMode = RoundNearestTiesUp) = Date(round(t, Day, mode))
+round(::Type{Date}, x::Roundable, P::Type{<:Period}, mode::RoundingMode = RoundNearestTiesUp) = Date(round(x, P, mode))
+floor(::Type{Date}, x::Roundable, P::Type{<:Period}) = Date(floor(x, P))
+ceil(::Type{Date}, x::Roundable, P::Type{<:Period}) = Date(ceil(x, P))

@@ -30,8 +30,8 @@ adjoint(A::Transpose{<:Real}) = A.parent
 transpose(A::AbstractVecOrMat) = Transpose(A)
 transpose(A::Transpose) = A.parent
 transpose(A::Adjoint{<:Real}) = A.parent
-conj(A::Adjoint{<:Complex}) = transpose(A.parent)
-conj(A::Transpose{<:Complex}) = adjoint(A.parent)
+conj(A::Adjoint{<:Number}) = transpose(A.parent)
+conj(A::Transpose{<:Number}) = adjoint(A.parent)
 
 parent(A::AdjOrTrans) = A.parent
 size(A::AdjOrTrans) = (size(A.parent, 2), size(A.parent, 1))
@@ -66,6 +66,8 @@ copy(A::AdjOrTransAbsMat) = Base.transpose_with!(wrapperop(A), similar(A), A.par
 as_row(flip, values::AbstractVector) = eltype(values) <: Number ? flip(map(flip, values)) : permutedims(values)
 
 Base.map(f, A::AdjOrTransAbsVec) = as_row(wrapperop(A), map(f ∘ wrapperop(A), A.parent))
+Base.map(f, A::AdjOrTransAbsVec, B::AdjOrTransAbsVec) = as_row(wrapperop(A), map(f, vec(A), vec(B)))
+Broadcast.broadcast(f::F, A::AdjOrTransAbsVec) where {F} = map(f, A)
 Base.:-(A::AdjOrTrans) = wrapperop(A)(-A.parent)
 *(x::Number, A::AdjOrTransAbsVec) = wrapperop(A)(A.parent * wrapperop(A)(x))
 *(A::AdjOrTransAbsVec, x::Number) = wrapperop(A)(wrapperop(A)(x) * A.parent)

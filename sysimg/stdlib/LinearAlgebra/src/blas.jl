@@ -115,26 +115,6 @@ gemv(form::AbstractChar, α::Number, A::AbstractMatrix{T}, x::AbstractVector{T})
     gemv!(form, α, A, x, 0, zeros(T, operand_size(form, A)[1]))
 gemv(form::AbstractChar, A::AbstractMatrix, x::AbstractVector) = gemv(form, 1, A, x)
 
-"`syrk!(uplo, tA, α, A, β, C)` stores one triangle of `α * A * transpose(A) + β * C` in `C`."
-function syrk!(uplo::AbstractChar, form::AbstractChar, α::Number, A::AbstractVecOrMat{T}, β::Number,
-               C::AbstractMatrix{T}) where {T<:BlasFloat}
-    n, k = operand_size(form, A)
-    size(C) == (n, n) || throw(DimensionMismatch("C has size $(size(C)), corresponding dimension of A is $n"))
-    fortran(T, Val(:syrk), LinearAlgebra.char_uplo(uplo), form, n, k, T(α), A, leading_dimension(A), T(β), C,
-            leading_dimension(C))
-    return C
-end
-
-"`trsm!(side, uplo, tA, diag, α, A, B)` replaces `B` with `α * (A \\ B)` or `α * (B / A)`, for a triangular `A`."
-function trsm!(side::AbstractChar, uplo::AbstractChar, form::AbstractChar, diagonal::AbstractChar, α::Number,
-               A::AbstractMatrix{T}, B::AbstractVecOrMat{T}) where {T<:BlasFloat}
-    LinearAlgebra.checksquare(A) == size(B, side == 'L' ? 1 : 2) ||
-        throw(DimensionMismatch("size of A, $(size(A)), does not match the size of B, $(size(B))"))
-    fortran(T, Val(:trsm), side, LinearAlgebra.char_uplo(uplo), form, diagonal, size(B, 1), size(B, 2), T(α), A,
-            leading_dimension(A), B, leading_dimension(B))
-    return B
-end
-
 # Operations on vectors are bound by memory, so the generic ones serve.
 spaced(n::Integer, x::AbstractArray, step::Integer) = view(vec(x), range(1; step, length = n))
 
@@ -185,5 +165,7 @@ end
 for f in (:nrm2, :asum, :iamax)
     @eval $f(n::Integer, x, step::Integer) = $f(spaced(n, x, step))
 end
+
+Base.include_library_file(BLAS, "blas_structured.jl")
 
 end

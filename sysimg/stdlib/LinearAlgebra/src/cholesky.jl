@@ -10,6 +10,8 @@ struct Cholesky{T,S<:AbstractMatrix{T}} <: Factorization{T}
     info::Int
 end
 
+Cholesky(A::AbstractMatrix, uplo::Symbol, info::Integer) = Cholesky(A, char_uplo(uplo), Int(info))
+Cholesky{T}(F::Cholesky) where {T} = Cholesky(AbstractMatrix{T}(F.factors), F.uplo, F.info)
 Cholesky(U::UpperTriangular) = Cholesky(U.data, 'U', 0)
 Cholesky(L::LowerTriangular) = Cholesky(L.data, 'L', 0)
 
@@ -31,7 +33,7 @@ function cholesky(A::AbstractMatrix, pivoting::Union{NoPivot,RowMaximum} = NoPiv
     return cholesky!(A isa RealHermSymComplexHerm ? rewrap(A, float_copy(A)) : float_copy(A), pivoting; options...)
 end
 
-cholesky(x::Number; options...) = cholesky(fill(x, 1, 1); options...)
+cholesky(F::AnyCholesky) = F
 
 "`cholesky!(A[, RowMaximum()]; check = true)` is `cholesky`, working in `A`."
 function cholesky!(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
@@ -111,6 +113,8 @@ function ldiv!(F::CholeskyPivoted, B::AbstractVecOrMat)
     return B
 end
 
+diag(F::Cholesky, k::Integer = 0) = diag(Matrix(F), k)
+tr(F::Cholesky) = sum(abs2, upper_factor(F))
 det(F::AnyCholesky) = prod(abs2, diag(F.factors))
 logabsdet(F::AnyCholesky) = (2 * log_of_product(diag(F.factors))[1], one(eltype(F)))
 logdet(F::AnyCholesky) = logabsdet(F)[1]

@@ -34,23 +34,29 @@ function diagm(diagonals::Pair{<:Integer,<:AbstractVector}...)
 end
 
 diagm() = falses(0, 0)
+diagm(m::Integer, n::Integer) = falses(m, n)
 diagm(v::AbstractVector) = diagm(0 => v)
 diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
 
 "`tr(A)` is the sum of the diagonal of a square matrix."
 tr(A::AbstractMatrix) = mapfoldl(i -> A[i, i], +, 1:checksquare(A); init = zero(eltype(A)))
+tr(A::Hermitian{<:Number}) = real(tr(A.data))
 tr(x::Number) = x
 
 # Sets to zero each element whose diagonal, counted upward from the main one, satisfies `is_cleared`.
 function clear_diagonals!(is_cleared::F, A::AbstractMatrix) where {F}
     require_one_based_indexing(A)
+    A isa Union{HermOrSym,SymTridiagonal,UnitTriangular} && return clear_diagonals!(is_cleared, general_copy(A))
     for j in axes(A, 2), i in band_rows(A, j)
         is_cleared(j - i) && (A[i, j] = eltype(A) <: Number ? zero(eltype(A)) : zero(A[i, j]))
     end
     return A
 end
 
-general_copy(A::AbstractMatrix) = A isa Union{HermOrSym,SymTridiagonal,UnitTriangular} ? Matrix(A) : Base.copymutable(A)
+general_copy(A::AbstractMatrix) = Base.copymutable(A)
+general_copy(A::HermOrSym) = Matrix(A)
+general_copy(A::SymTridiagonal) = Tridiagonal(A)
+general_copy(A::UnitTriangular) = with_diagonal(A)
 
 "`triu!(A, k = 0)` sets to zero what is below the diagonal `k`."
 triu!(A::AbstractMatrix, k::Integer = 0) = clear_diagonals!(<(k), A)

@@ -74,6 +74,7 @@ function solve_eigenproblem!(A::AbstractMatrix{T}, with_vectors::Bool, B::Abstra
     return sorted_pairs(values, T <: Real ? unpack_pairs(numerators[2], vectors) : vectors, sortby)
 end
 
+workable(A::AbstractMatrix) = A isa Union{StridedMatrix,HermOrSym} ? A : lapack_copy(A)
 eigen_copy(A::AbstractMatrix, others...) =
     A isa HermOrSym ? rewrap(A, lapack_copy(A, others...)) : lapack_copy(A, others...)
 
@@ -87,11 +88,10 @@ end
 eigen(A::AbstractMatrix, B::AbstractMatrix; options...) = eigen!(eigen_copy(A, B), eigen_copy(B, A); options...)
 eigen(D::Diagonal{<:Number}; sortby = nothing, options...) =
     Eigen(sorted_pairs(copy(D.diag), Matrix{float(eltype(D))}(I, size(D)), sortby)...)
-eigen(x::Number) = Eigen([x], fill(one(x), 1, 1))
 
 "`eigen!(A[, B]; sortby)` is `eigen`, working in its arguments."
 eigen!(A::AbstractMatrix, selection::Selection...; options...) =
-    Eigen(solve_eigenproblem!(A, true, selection...; options...)...)
+    Eigen(solve_eigenproblem!(workable(A), true, selection...; options...)...)
 eigen!(A::AbstractMatrix, B::AbstractMatrix; options...) =
     GeneralizedEigen(solve_eigenproblem!(A, true, B; options...)...)
 
@@ -99,16 +99,36 @@ eigen!(A::AbstractMatrix, B::AbstractMatrix; options...) =
 eigvals(A::AbstractMatrix, selection::Selection...; options...) = eigvals!(eigen_copy(A), selection...; options...)
 eigvals(A::AbstractMatrix, B::AbstractMatrix; options...) = eigvals!(eigen_copy(A, B), eigen_copy(B, A); options...)
 eigvals(A::Union{Diagonal,Bidiagonal,AbstractTriangular}) = diag(A)
-eigvals(A::SymTridiagonal{<:Real}) = LAPACK.sterf!(float_copy(A.dv), float_copy(A.ev))
+eigvals(A::SymTridiagonal{<:Real}; options...) = LAPACK.sterf!(float_copy(A.dv), float_copy(A.ev))
 eigvals(F::AnyEigen) = F.values
-eigvals(x::Number) = x
 
 "`eigvals!(A[, B]; sortby)` is `eigvals`, working in its arguments."
-eigvals!(A::AbstractMatrix, others...; options...) = solve_eigenproblem!(A, false, others...; options...)[1]
+eigvals!(A::AbstractMatrix, others...; options...) = solve_eigenproblem!(workable(A), false, others...; options...)[1]
+
+for f in (:eigen, :eigen!, :eigvals, :eigvals!)
+    @eval $f(A::AbstractMatrix, F::Factorization; options...) =
+        $f(A, F isa Cholesky ? Hermitian(Matrix(F)) : Matrix(F); options...)
+end
 
 "`eigvecs(A[, B])` is the matrix whose columns are the eigenvectors."
 eigvecs(A::AbstractMatrix, others...; options...) = eigen(A, others...; options...).vectors
 eigvecs(F::AnyEigen) = F.vectors
+eigvecs(D::Diagonal{<:Number}) = Diagonal(ones(float(eltype(D)), size(D, 1)))
+
+# Each vector has a one on the diagonal, and they come in the order of the diagonal.
+function eigvecs(A::AbstractTriangular{<:Number})
+    (n, is_upper), vectors = (size(A, 1), istriu(A)), Matrix{float(eltype(A))}(I, size(A))
+    for k in 1:n, i in (is_upper ? (k-1:-1:1) : (k+1:1:n))
+        gap = A[k, k] - A[i, i]
+        vectors[i, k] = sum(j -> A[i, j] * vectors[j, k], 1:n) / (iszero(gap) ? eps(float(abs(A[k, k]))) : gap)
+    end
+    return vectors
+end
+
+function eigvecs(A::SymTridiagonal, values::AbstractVector{<:Real})
+    F = eigen(A)
+    return F.vectors[:, [argmin(abs.(F.values .- λ)) for λ in values]]
+end
 
 function real_eigenvalues(A)
     values = eigvals(A)

@@ -18,9 +18,8 @@ function givensAlgorithm(f::T, g::T) where {T<:Number}
 end
 
 """
-`givens(f, g, i1, i2)` gives `(G,
-                               r)`: the rotation `G` turns a vector with `f` at `i1` and `g` at `i2` into one with `r`
-and zero there. `givens(x, i1, i2)` and `givens(A, i1, i2, j)` take `f` and `g` from a vector or a column.
+`givens(f, g, i1, i2)` gives `(G, r)`: the rotation `G` turns a vector with `f` at `i1` and `g` at `i2` into one with
+`r` and zero there. `givens(x, i1, i2)` and `givens(A, i1, i2, j)` take `f` and `g` from a vector or a column.
 """
 function givens(f::Number, g::Number, i1::Integer, i2::Integer)
     i1 == i2 && throw(ArgumentError("Indices must be distinct."))
@@ -31,6 +30,8 @@ end
 givens(x::AbstractVector, i1::Integer, i2::Integer) = givens(x[i1], x[i2], i1, i2)
 givens(A::AbstractMatrix, i1::Integer, i2::Integer, j::Integer) = givens(A[i1, j], A[i2, j], i1, i2)
 
+getindex(G::Givens{T}, i::Integer, j::Integer) where {T} =
+    i == j ? (i in (G.i1, G.i2) ? G.c : one(T)) : (i, j) == (G.i1, G.i2) ? G.s : (j, i) == (G.i1, G.i2) ? -G.s' : zero(T)
 adjoint(G::Givens) = Givens(G.i1, G.i2, G.c, -G.s)
 
 function lmul!(G::Givens, A::AbstractVecOrMat)

@@ -23,6 +23,7 @@ end
 size(F::LDLt) = size(F.data)
 parts(::LDLt) = ((:L, "L factor"), (:D, "D factor"))
 Matrix(F::LDLt) = Matrix(F.L * F.D * F.Lt)
+SymTridiagonal(F::LDLt) = SymTridiagonal(Tridiagonal(Matrix(Symmetric(Matrix(F)))))
 det(F::LDLt) = prod(F.d)
 logabsdet(F::LDLt) = log_of_product(F.d)
 
@@ -61,7 +62,7 @@ function bunchkaufman(A::AbstractMatrix, rook::Bool = false; check::Bool = true)
     # The upper factorization is the lower one with the order of the rows and columns reversed.
     uplo = A isa HermOrSym ? A.uplo : 'U'
     turn = uplo == 'U' ? reverse : identity
-    L, D, order = eliminate_symmetrically!(turn(dividable_copy(A)), hermitian ? adjoint : transpose)
+    L, D, order = eliminate_symmetrically!(turn(dividable_copy(A)), hermitian ? adjoint : transpose, rook)
     blocks = Tridiagonal(turn(D))
     info = lu(blocks; check = false).info
     check && info != 0 && throw(SingularException(info))
@@ -72,24 +73,31 @@ end
 "`bunchkaufman!(A, rook = false; check = true)` is `bunchkaufman`, and may overwrite `A`."
 bunchkaufman!(A::AbstractMatrix, rook::Bool = false; check::Bool = true) = bunchkaufman(A, rook; check)
 
-# The size of the next pivot block, and the row to swap into its last place (Bunch and Kaufman, 1977).
-function choose_block(A::Matrix, k::Int)
+# The rows that make the next pivot block (Bunch and Kaufman, 1977). A rook's search goes on until it finds an entry
+# that is the largest of both its row and its column (Ashcraft, Grimes and Lewis, 1998).
+function choose_block(A::Matrix, k::Int, rook::Bool)
     n, balance = size(A, 1), (1 + sqrt(17)) / 8
-    k == n && return (1, k)
-    r = argmax(i -> abs(A[i, k]), k+1:n)
-    in_column, in_row = abs(A[r, k]), maximum(j -> j == r ? zero(abs(A[r, k])) : abs(A[r, j]), k:n)
-    (abs(A[k, k]) >= balance * in_column || abs(A[k, k]) * in_row >= balance * in_column^2) && return (1, k)
-    return (abs(A[r, r]) >= balance * in_row ? 1 : 2, r)
+    largest_beside(j) = findmax(i -> i == j ? zero(abs(A[i, j])) : abs(A[i, j]), k:n) .+ (0, k - 1)
+    column, (in_column, r) = k, largest_beside(k)
+    abs(A[k, k]) >= balance * in_column && return [k]
+    while true
+        in_row, next = largest_beside(r)
+        !rook && abs(A[k, k]) * in_row >= balance * in_column^2 && return [k]
+        abs(A[r, r]) >= balance * in_row && return [r]
+        rook && in_row > in_column || return [column, r == k ? column : r]
+        column, in_column, r = r, in_row, next
+    end
 end
 
-function eliminate_symmetrically!(A::Matrix{T}, flip) where {T}
+function eliminate_symmetrically!(A::Matrix{T}, flip, rook::Bool) where {T}
     n, k = size(A, 1), 1
     L, D, order = zeros(T, n, n), zeros(T, n, n), collect(1:n)
     while k <= n
-        width, row = choose_block(A, k)
+        rows = choose_block(A, k, rook)
+        width = length(rows)
         block, rest = k:k+width-1, k+width:n
-        for part in (A, transpose(A), L, order)
-            swap_rows!(part, last(block), row)
+        for (place, row) in zip(block, rows), part in (A, transpose(A), L, order)
+            swap_rows!(part, place, row)
         end
         D[block, block] = A[block, block]
         if !iszero(A[rest, block])

@@ -3,7 +3,8 @@
 "The routines of LAPACK, for `Float32`, `Float64` and their complex types."
 module LAPACK
 
-using ..LinearAlgebra: BlasFloat, BlasReal, BlasComplex, LAPACKException, checksquare, check_finite, check_same_rows
+using ..LinearAlgebra: LinearAlgebra, BlasFloat, BlasReal, BlasComplex, LAPACKException, PosDefException,
+    SingularException, checksquare, check_finite, check_same_rows
 using ..BLAS: BlasInt, libblastrampoline, fortran, leading_dimension
 
 # Calls a routine whose last argument is its status, and returns that.
@@ -32,7 +33,8 @@ with_stride(A::AbstractVecOrMat) = (A, leading_dimension(A))
 job(wanted::Bool) = wanted ? 'V' : 'N'
 
 "`getrf!(A)` computes the LU factorization with row pivoting, and returns `(A, pivots, info)`."
-function getrf!(A::AbstractMatrix{T}) where {T<:BlasFloat}
+function getrf!(A::AbstractMatrix{T}; check::Bool = false) where {T<:BlasFloat}
+    check && check_finite(A)
     pivots = Vector{Cint}(undef, minimum(size(A)))
     info = lapack(T, Val(:getrf), size(A)..., with_stride(A)..., pivots)
     return (A, Vector{Int}(pivots), info)
@@ -53,8 +55,8 @@ potrf!(uplo::AbstractChar, A::AbstractMatrix{T}) where {T<:BlasFloat} =
     (A, lapack(T, Val(:potrf), uplo, checksquare(A), with_stride(A)...))
 
 "`geqrf!(A)` computes the QR factorization, and returns `A` and the scales of the reflections."
-function geqrf!(A::AbstractMatrix{T}) where {T<:BlasFloat}
-    τ = Vector{T}(undef, minimum(size(A)))
+function geqrf!(A::AbstractMatrix{T}, τ::Vector{T} = Vector{T}(undef, minimum(size(A)))) where {T<:BlasFloat}
+    length(τ) == minimum(size(A)) || throw(DimensionMismatch("tau must have length $(minimum(size(A)))"))
     with_workspace((work, n) -> lapack(T, Val(:geqrf), size(A)..., with_stride(A)..., τ, work, n), T)
     return (A, τ)
 end
@@ -200,6 +202,8 @@ function ggsvd3!(u_job::AbstractChar, v_job::AbstractChar, q_job::AbstractChar, 
     R = [i > j ? zero(T) : i <= m ? A[i, n-rank+j] : B[i-k[], n-rank+j] for i in 1:rank, j in 1:rank]
     return (U, V, Q, α, β, Int(k[]), Int(l[]), R)
 end
+
+Base.include_library_file(LAPACK, "lapack_drivers.jl")
 
 end
 

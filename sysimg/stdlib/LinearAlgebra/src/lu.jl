@@ -23,6 +23,7 @@ pivot_row(::RowNonZero, A::AbstractMatrix, k::Int) = k - 1 + something(findfirst
 "`lu!(A[, pivoting]; check = true, allowsingular = false)` is `lu`, working in `A`."
 function lu!(A::AbstractMatrix, pivoting::PivotingStrategy = default_pivoting(eltype(A)); check::Bool = true,
              allowsingular::Bool = false)
+    A isa HermOrSym && return lu!(copytri!(A.data, A.uplo, A isa Hermitian), pivoting; check, allowsingular)
     check && eltype(A) <: BlasFloat && check_finite(A)
     F = LU((pivoting isa RowMaximum && is_worth_lapack(A) ? LAPACK.getrf!(A) : eliminate!(A, pivoting))...)
     check && F.info != 0 && pivoting isa NoPivot && throw(ZeroPivotException(F.info))
@@ -126,6 +127,8 @@ function lu(A::Union{Tridiagonal,SymTridiagonal}, pivoting::PivotingStrategy = R
     check && !allowsingular && info != 0 && throw(SingularException(info))
     return TridiagonalLU{T}(below, d, du, du2, swapped, info)
 end
+
+lu!(A::Tridiagonal, pivoting::PivotingStrategy = RowMaximum(); options...) = lu(A, pivoting; options...)
 
 size(F::TridiagonalLU) = (length(F.d), length(F.d))
 parts(::TridiagonalLU) = ((:L, "L factor"), (:U, "U factor"), (:p, nothing))

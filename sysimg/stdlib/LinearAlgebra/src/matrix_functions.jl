@@ -2,6 +2,7 @@
 
 # `f` of a matrix that a unitary similarity makes diagonal.
 function on_eigenvalues(f, A::AbstractMatrix)
+    A isa SymTridiagonal && return on_eigenvalues(f, Symmetric(A))
     A isa Diagonal && return Diagonal(map(f, A.diag))
     values, vectors = eigen(A)
     images = map(f, values)
@@ -76,21 +77,42 @@ end
 function on_schur_form(f, A::AbstractMatrix)
     T, Z = schur(complex(lapack_copy(A)))
     result = Z * f(T) * Z'
-    return eltype(A) <: Real && !any(λ -> isreal(λ) && real(λ) < 0, eigvals(A)) ? real(result) : result
+    is_real = eltype(A) <: Real && !any(λ -> isreal(λ) && real(λ) < 0, eigvals(A))
+    return same_triangle(A, is_real ? real(result) : result)
 end
 
-Base.sqrt(A::AbstractMatrix) = is_normal_form(A) ? on_positive_eigenvalues(sqrt, A) : on_schur_form(triangular_sqrt, A)
+same_triangle(A::AbstractMatrix, result::Matrix) =
+    A isa UpperOrUnitUpperTriangular ? UpperTriangular(result) :
+    A isa LowerOrUnitLowerTriangular ? LowerTriangular(result) : result
+
+Base.sqrt(A::AbstractMatrix; rtol = nothing) =
+    is_normal_form(A) ? on_positive_eigenvalues(sqrt, A) : on_schur_form(triangular_sqrt, A)
 Base.log(A::AbstractMatrix) = is_normal_form(A) ? on_positive_eigenvalues(log, A) : on_schur_form(triangular_log, A)
 
-function Base.cbrt(A::AbstractMatrix{<:Real})
-    is_normal_form(A) && return on_eigenvalues(cbrt, A)
-    values, vectors = eigen(A)
-    return real(vectors * Diagonal([isreal(λ) ? oftype(λ, cbrt(real(λ))) : λ^(1 / 3) for λ in values]) / vectors)
+# Smith's recurrence, with the real root of each real eigenvalue.
+function triangular_cbrt(T::Matrix)
+    R, square = zero(T), zero(T)
+    for j in axes(T, 2)
+        λ = T[j, j]
+        R[j, j] = abs(imag(λ)) <= sqrt(eps(real(λ)) * abs(λ)) ? cbrt(real(λ)) : λ^(one(real(λ)) / 3)
+        square[j, j] = R[j, j]^2
+        for i in j-1:-1:1
+            inner(M) = sum(k -> R[i, k] * M[k, j], i+1:j-1; init = zero(eltype(T)))
+            remainder = T[i, j] - R[i, i] * inner(R) - inner(square)
+            R[i, j] = iszero(remainder) ? remainder : remainder / (square[i, i] + R[i, i] * R[j, j] + square[j, j])
+            square[i, j] = R[i, j] * (R[i, i] + R[j, j]) + inner(R)
+        end
+    end
+    return R
 end
 
+Base.cbrt(A::Union{AbstractMatrix{<:Real},Hermitian}) =
+    is_normal_form(A) ? on_eigenvalues(cbrt, A) : real(on_schur_form(triangular_cbrt, A))
+
 function ^(A::AbstractMatrix, p::Number)
+    p == 1 // 2 && return sqrt(A)
     isinteger(p) && return float(A)^Integer(real(p))
-    return is_normal_form(A) ? on_positive_eigenvalues(λ -> λ^p, A) : exp(p * log(A))
+    return is_normal_form(A) ? on_positive_eigenvalues(λ -> λ^p, A) : same_triangle(A, exp(p * Matrix(log(A))))
 end
 
 ^(b::Number, A::AbstractMatrix) = exp(log(b) * A)
@@ -124,4 +146,9 @@ Base.sincos(A::AbstractMatrix) = (sin(A), cos(A))
 for (reciprocal, f) in ((:sec, :cos), (:csc, :sin), (:cot, :tan), (:sech, :cosh), (:csch, :sinh), (:coth, :tanh))
     @eval Base.$reciprocal(A::AbstractMatrix) = inv($f(A))
     @eval Base.$(Symbol(:a, reciprocal))(A::AbstractMatrix) = $(Symbol(:a, f))(inv(A))
+end
+
+for f in (:sin, :cos, :tan, :sec, :csc, :cot)
+    @eval Base.$(Symbol(f, :d))(A::AbstractMatrix) = $f(deg2rad.(A))
+    @eval Base.$(Symbol(:a, f, :d))(A::AbstractMatrix) = rad2deg.($(Symbol(:a, f))(A))
 end

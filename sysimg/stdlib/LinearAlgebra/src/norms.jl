@@ -7,6 +7,9 @@ dot(x::Number, y::Number) = conj(x) * y
 dot(x, y) = sum_of_products(dot, x, y)
 
 dot(x, A, y) = dot(x, A * y)
+dot(A::Hermitian, B::Hermitian) = real(sum_of_products(dot, A, B))
+dot(J::UniformScaling, A::AbstractMatrix) = dot(J.λ, tr(A))
+dot(A::AbstractMatrix, J::UniformScaling) = dot(tr(A), J.λ)
 
 function dot(x::StridedVector{T}, y::StridedVector{T}) where {T<:Union{Float32,Float64}}
     return length(x) == length(y) >= 32 ? interleaved_dot(x, y) : sum_of_products(*, x, y)
@@ -64,10 +67,12 @@ function opnorm(A::AbstractMatrix, p::Real = 2)
 end
 
 opnorm(x::Number, p::Real = 2) = norm(x, p)
+opnorm(J::UniformScaling, p::Real = 2) = norm(J.λ, p)
+opnorm(row::AdjOrTransAbsVec, p::Real = 2) = norm(row, p == Inf ? 1 : p / (p - 1))
 
 "`normalize(A, p = 2)` is `A` scaled so that its `p`-norm is one."
 normalize(x::Number, p::Real = 2) = x / norm(x, p)
-normalize(A::AbstractArray, p::Real = 2) = normalize!(A / one(norm(A, p)), p)
+normalize(A::AbstractArray, p::Real = 2) = normalize!((A isa AbstractRange ? collect(A) : A) / one(norm(A, p)), p)
 
 "`normalize!(A, p = 2)` scales `A` so that its `p`-norm is one."
 function normalize!(A::AbstractArray, p::Real = 2)
@@ -115,7 +120,7 @@ leaf_eltype(x) = typeof(x)
 
 function isapprox(x::AbstractArray, y::AbstractArray; atol::Real = 0,
                   rtol::Real = Base.rtoldefault(leaf_eltype(x), leaf_eltype(y), atol), nans::Bool = false,
-                      norm::Function = norm)
+                  norm::Function = norm)
     distance = norm(x - y)
     isfinite(distance) && return distance <= max(atol, iszero(rtol) ? atol : rtol * max(norm(x), norm(y)))
     return all(pair -> isapprox(pair[1], pair[2]; rtol, atol, nans, norm), zip(x, y))

@@ -32,8 +32,7 @@ end
 # Special kinds of matrix extend this and `multiply!` rather than `*` and `mul!`, whose methods would become ambiguous.
 function multiply(A::AbstractMatrix, B::AbstractVecOrMat)
     check_inner_dimensions(A, B)
-    dims = (size(A, 1), Base.tail(size(B))...)
-    return mul!(product_destination(B, product_eltype(A, B), dims), A, B)
+    return mul!(matprod_dest(A, B, product_eltype(A, B)), A, B)
 end
 
 product_destination(B::AbstractArray, ::Type{T}, dims::Dims) where {T} = similar(B, T, dims)
@@ -44,6 +43,7 @@ function multiply(A::BandedMatrix, B::BandedMatrix)
     T = product_eltype(A, B)
     if lower + upper > 2 && T <: Number
         product = mul!(Matrix{T}(undef, size(A)), A, B)
+        A isa UnitTriangular && B isa UnitTriangular && 0 in (lower, upper) && return map_storage(Returns(product), A)
         return lower == 0 ? UpperTriangular(product) : upper == 0 ? LowerTriangular(product) : product
     end
     return banded_from(size(A, 1), lower, upper, false) do i, j
@@ -174,27 +174,50 @@ function add_column_combinations!(C::AbstractVecOrMat, A::AbstractVecOrMat, B::A
     return C
 end
 
+# For an `f` that keeps zeros, and symmetry: it changes only what is stored.
+map_in_place!(f::F, A::AbstractArray) where {F} = map!(f, A, A)
+map_in_place!(f::F, A::Union{NarrowMatrix,HermOrSym}) where {F} = (map_storage(part -> map_in_place!(f, part), A); A)
+
 "`lmul!(a, B)` replaces `B` with `a * B`, where `a` is a number or a square matrix."
-lmul!(a::Number, B::AbstractArray) = map!(Base.Fix1(*, a), B, B)
+lmul!(a::Number, B::AbstractArray) = map_in_place!(Base.Fix1(*, a), B)
+lmul!(J::UniformScaling, B::AbstractVecOrMat) = lmul!(J.λ, B)
 lmul!(A::AbstractMatrix, B::AbstractVecOrMat) = copyto!(B, A * B)
 
 "`rmul!(A, b)` replaces `A` with `A * b`, where `b` is a number or a square matrix."
-rmul!(A::AbstractArray, b::Number) = map!(Base.Fix2(*, b), A, A)
+rmul!(A::AbstractArray, b::Number) = map_in_place!(Base.Fix2(*, b), A)
+rmul!(A::AbstractMatrix, J::UniformScaling) = rmul!(A, J.λ)
 rmul!(A::AbstractVecOrMat, B::AbstractMatrix) = copyto!(A, A * B)
 
-function Base.muladd(A::AbstractMatrix, B::AbstractVecOrMat, z::Union{Number,AbstractArray})
-    return A * B .+ z
+Base.muladd(A::AbstractVecOrMat, B::AbstractVecOrMat, z::Union{Number,AbstractArray}) = A * B .+ z
+
+"`LinearAlgebra.matprod_dest(A, B, T)` makes the array with elements of type `T` that will hold `A * B`."
+matprod_dest(A::AbstractArray, B::AbstractArray, ::Type{T}) where {T} =
+    product_destination(B, T, (size(A, 1), Base.tail(size(B))...))
+
+"`LinearAlgebra.peakflops(n = 4096; eltype, ntrials)` is the best rate of operations in products of `n` by `n` matrices."
+function peakflops(n::Integer = 4096; eltype::Type = Float64, ntrials::Integer = 3)
+    A = ones(eltype, n, n)
+    return 2 * Float64(n)^3 / minimum(_ -> @elapsed(A * A), 1:ntrials)
 end
 
 function ^(A::AbstractMatrix, n::Integer)
     A isa Diagonal && return Diagonal(n < 0 ? inv.(A.diag) .^ -n : A.diag .^ n)
     A isa HermOrSym && return rewrap(A, Matrix(A)^n)
+    A isa SymTridiagonal && return Symmetric(A)^n
+    A isa Union{Bidiagonal,Tridiagonal,UpperHessenberg,AdjOrTrans} && return Matrix(A)^n
     return n < 0 ? Base.power_by_squaring(inv(A), -n) : n == 1 ? copy(A) : Base.power_by_squaring(A, n)
 end
 
 Base.literal_pow(::typeof(^), A::AbstractMatrix, ::Val{n}) where {n} = A^n
 
 kron(A::Diagonal, B::Diagonal) = Diagonal(kron(A.diag, B.diag))
+for Wrapper in (:UpperTriangular, :LowerTriangular, :Symmetric, :Hermitian)
+    @eval kron(A::$Wrapper{<:Number}, B::$Wrapper{<:Number}) = $Wrapper(kron(Matrix(A), Matrix(B)))
+end
+kron(a::AdjOrTransAbsVec{<:Number}, b::AdjOrTransAbsVec{<:Number}) = as_row(wrapperop(a), kron(vec(a), vec(b)))
+kron(A::Union{BitVector,BitMatrix}, B::Union{BitVector,BitMatrix}) = BitArray(kron(Array(A), Array(B)))
+kron!(C::AbstractVecOrMat, a::Number, B::AbstractVecOrMat) = mul!(C, a, B)
+kron!(C::AbstractVecOrMat, A::AbstractVecOrMat, b::Number) = mul!(C, A, b)
 kron(a::Number, b::Union{Number,AbstractVecOrMat}) = a * b
 kron(A::AbstractVecOrMat, b::Number) = A * b
 kron(a, b, c, others...) = foldl(kron, (a, b, c, others...))

@@ -1,6 +1,5 @@
 # Factorizations by Householder reflections `I - τ * v * v'`. As in LAPACK, `v` starts with an implied one, and its
-# other
-# elements are kept in the entries that it cleared.
+# other elements are kept in the entries that it cleared.
 
 export QR, QRPivoted, qr, qr!, LQ, lq, lq!, Hessenberg, hessenberg, hessenberg!
 
@@ -104,6 +103,23 @@ end
 *(x::Number, Q::AbstractQ) = x * collect(Q)
 \(Q::AbstractQ, B::AbstractVecOrMat) = Q' * B
 /(A::AbstractVecOrMat, Q::AbstractQ) = A * Q'
+/(Q::AbstractQ, A::AbstractVecOrMat) = collect(Q) / A
+\(A::AbstractVecOrMat, Q::AbstractQ) = A \ collect(Q)
+^(Q::AbstractQ, n::Integer) = collect(Q)^n
+ldiv!(Q::AbstractQ, B::AbstractVecOrMat) = lmul!(Q', B)
+rdiv!(A::AbstractMatrix, Q::AbstractQ) = rmul!(A, Q')
+mul!(C::AbstractMatrix, A::AbstractMatrix, Q::AbstractQ) = copyto!(C, A * Q)
+logabsdet(Q::AbstractQ) = logabsdet(det(Q))
+copy(Q::AbstractQ) = deepcopy(Q)
+copyto!(A::AbstractMatrix, Q::AbstractQ) = copyto!(A, collect(Q)[:, 1:min(size(A, 2), end)])
+convert(::Type{M}, Q::AbstractQ) where {M<:AbstractArray} = convert(M, Matrix(Q))
+parent(Q::AdjointQ) = Q.Q
+==(Q::AbstractQ, other::AbstractQ) = collect(Q) == collect(other)
+
+for f in (:hcat, :vcat)
+    @eval Base.$f(Q::AbstractQ, others::AbstractVecOrMat...) = $f(collect(Q), others...)
+    @eval Base.$f(A::AbstractVecOrMat, Q::AbstractQ, others::AbstractVecOrMat...) = $f(A, collect(Q), others...)
+end
 
 Base.collect(Q::AbstractQ) = lmul!(Q, Matrix{eltype(Q)}(I, size(Q)))
 Base.broadcastable(Q::AbstractQ) = collect(Q)
@@ -134,6 +150,8 @@ const AnyQR = Union{QR,QRPivoted}
 
 "`qr(A[, ColumnNorm()])` factorizes `A` into a unitary and an upper triangular matrix."
 qr(A::AbstractVecOrMat, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr!(reshape(float_copy(A), Val(2)), pivoting)
+
+qr(Q::AbstractQ, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr(Matrix(Q), pivoting)
 
 "`qr!(A[, ColumnNorm()])` is `qr`, working in `A`."
 qr!(A::AbstractMatrix, ::NoPivot = NoPivot()) =
@@ -194,6 +212,7 @@ size(F::LQ) = reverse(size(F.flipped))
 parts(::LQ) = ((:L, "L factor"), (:Q, "Q factor"))
 Matrix(F::LQ) = F.L * F.Q
 getproperty(F::LQ, name::Symbol) = name === :L ? copy(F.flipped.R') : name === :Q ? F.flipped.Q' : getfield(F, name)
+*(F::LQ, B::AbstractVecOrMat) = Matrix(F) * B
 ldiv!(F::LQ, B::AbstractVecOrMat) = copyto!(B, F.Q' * (LowerTriangular(F.L) \ B))
 
 "`Hessenberg` is the type of `hessenberg(A)`. Its properties `Q` and `H` satisfy `Q * H * Q' == A`."
@@ -210,6 +229,7 @@ end
 
 "`hessenberg!(A)` is `hessenberg`, working in `A`."
 function hessenberg!(A::AbstractMatrix{T}) where {T}
+    A isa HermOrSym && return hessenberg(A)
     n = checksquare(A)
     Q = Matrix{T}(I, n, n)
     for k in 1:n-1
@@ -230,3 +250,8 @@ logabsdet(F::Hessenberg) = logabsdet(F.H)
 ldiv!(F::Hessenberg, B::AbstractVecOrMat) = copyto!(B, F.Q * (F.H \ (F.Q' * B)))
 +(F::Hessenberg, J::UniformScaling) = Hessenberg(F.Q, F.H + J)
 -(F::Hessenberg, J::UniformScaling) = F + -J
++(J::UniformScaling, F::Hessenberg) = F + J
+-(J::UniformScaling, F::Hessenberg) = -F + J
+-(F::Hessenberg) = Hessenberg(F.Q, -F.H)
+*(F::Hessenberg, x::Number) = Hessenberg(F.Q, F.H * x)
+*(x::Number, F::Hessenberg) = F * x

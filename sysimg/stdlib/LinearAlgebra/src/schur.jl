@@ -51,6 +51,15 @@ function ordschur!(F::Schur, selected::AbstractVector{Bool})
     return F
 end
 
+ordschur(F::GeneralizedSchur, selected::AbstractVector{Bool}) = ordschur!(copy(F), selected)
+
+function ordschur!(F::GeneralizedSchur, selected::AbstractVector{Bool})
+    _, _, α, β = LAPACK.tgsen!(selected, F.S, F.T, F.Q, F.Z)
+    copyto!(F.α, α)
+    copyto!(F.β, β)
+    return F
+end
+
 "`sylvester(A, B, C)` is the solution `X` of `A * X + X * B + C == 0`."
 function sylvester(A::AbstractMatrix, B::AbstractMatrix, C::AbstractMatrix)
     # Bartels and Stewart: with both coefficients triangular, each column follows from those before it.

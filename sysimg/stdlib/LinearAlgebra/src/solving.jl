@@ -67,23 +67,26 @@ end
 adjoint(F::Factorization) = AdjointFactorization(F)
 adjoint(F::AdjointFactorization) = F.parent
 transpose(F::Factorization{<:Real}) = F'
+issymmetric(F::Factorization) = issymmetric(Matrix(F))
+ishermitian(F::Factorization) = ishermitian(Matrix(F))
 parent(F::AdjointFactorization) = F.parent
 size(F::AdjointFactorization) = reverse(size(F.parent))
 parts(::AdjointFactorization) = ((:parent, "adjoint of"),)
 Matrix(F::AdjointFactorization) = copy(Matrix(F.parent)')
 
 """
-`ldiv!(A, B)` replaces `B` with `A \\ B`, where `A` is a factorization,
-    a triangular matrix or a number. `ldiv!(X, A, B)`
-stores it in `X`.
+`ldiv!(A, B)` replaces `B` with `A \\ B`, where `A` is a factorization, a triangular matrix or a number.
+`ldiv!(X, A, B)` stores it in `X`.
 """
-ldiv!(a::Number, B::AbstractArray) = B .= a .\ B
+ldiv!(a::Number, B::AbstractArray) = map_in_place!(Base.Fix1(\, a), B)
+ldiv!(J::UniformScaling, B::AbstractVecOrMat) = ldiv!(J.λ, B)
 ldiv!(F::AdjointFactorization, B::AbstractVecOrMat) = copyto!(B, Matrix(F) \ B)
 ldiv!(X::AbstractVecOrMat, A, B::AbstractVecOrMat) = size(X) == size(B) ? ldiv!(A, copyto!(X, B)) : copyto!(X, A \ B)
 ldiv!(A::AbstractMatrix, B::AbstractVecOrMat) = 0 in bandwidths(A) ? substitute!(A, B) : ldiv!(lu(A), B)
 
 "`rdiv!(A, B)` replaces `A` with `A / B`, where `B` is a factorization, a triangular matrix or a number."
-rdiv!(A::AbstractArray, b::Number) = A ./= b
+rdiv!(A::AbstractArray, b::Number) = map_in_place!(Base.Fix2(/, b), A)
+rdiv!(A::AbstractMatrix, J::UniformScaling) = rdiv!(A, J.λ)
 rdiv!(A::AbstractMatrix, B::Union{AbstractMatrix,Factorization}) = copyto!(A, A / B)
 
 # Solves with a matrix that is zero on one side of its diagonal.
@@ -119,13 +122,22 @@ end
 
 solve_least_squares(F::Factorization, B::AbstractVecOrMat) = Matrix(F) \ B
 
+# The solution `X` of `A * X == B` is triangular if both of those are, on the same side.
+function keep_triangle(A::AbstractMatrix, B::AbstractVecOrMat, X::AbstractVecOrMat)
+    B isa BandedMatrix || return X
+    is_unit = A isa UnitTriangular && B isa UnitTriangular
+    bandwidths(A)[1] == bandwidths(B)[1] == 0 && return is_unit ? UnitUpperTriangular(X) : UpperTriangular(X)
+    bandwidths(A)[2] == bandwidths(B)[2] == 0 && return is_unit ? UnitLowerTriangular(X) : LowerTriangular(X)
+    return X
+end
+
 function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
     require_one_based_indexing(A, B)
     check_same_rows(A, B)
     A isa AbstractVector && return pinv(A) * B
     (A isa Diagonal && B isa BandedMatrix) && return inv(A) * B
     size(A, 1) == size(A, 2) || return qr(A, ColumnNorm()) \ B
-    0 in bandwidths(A) && return substitute!(A, solution_space(A, B))
+    0 in bandwidths(A) && return keep_triangle(A, B, substitute!(A, solution_space(A, B)))
     if !(A isa BandedMatrix)
         istriu(A) && return substitute!(UpperTriangular(A), solution_space(A, B))
         istril(A) && return substitute!(LowerTriangular(A), solution_space(A, B))
@@ -134,7 +146,10 @@ function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
 end
 
 /(A::AbstractVecOrMat, B::Union{AbstractVecOrMat,Factorization}) = copy((B' \ A')')
+/(row::AdjOrTransAbsVec, B::Union{AbstractMatrix,Factorization}) =
+    row isa Transpose ? transpose(conj(B' \ conj(row.parent))) : (B' \ row.parent)'
 /(x::Number, v::AbstractVector) = x * pinv(v)
+\(F::Factorization, J::UniformScaling) = inv(F) * J
 
 inv(F::Factorization) = ldiv!(F, Matrix{eltype(F)}(I, checksquare(F), checksquare(F)))
 
@@ -151,6 +166,9 @@ end
 
 "`factorize(A)` is the factorization, or special kind of matrix, that best suits the structure of `A`."
 function factorize(A::AbstractMatrix)
+    A isa Union{Diagonal,Bidiagonal,AbstractTriangular} && return A
+    A isa SymTridiagonal && return ldlt(A)
+    A isa HermOrSym && !isdiag(A) && return bunchkaufman(A)
     size(A, 1) == size(A, 2) || return qr(A, ColumnNorm())
     isdiag(A) && return Diagonal(A)
     istriu(A) && return istril(A, 1) ? Bidiagonal(A, :U) : UpperTriangular(A)
@@ -173,6 +191,7 @@ end
 
 det(x::Number) = x
 det(F::AdjointFactorization) = conj(det(F.parent))
+det(J::UniformScaling) = isone(J) || iszero(J) ? J.λ : throw(ArgumentError("the determinant of $J depends on its size"))
 
 # Bareiss's elimination, in which every division is exact.
 function exact_determinant!(A::Matrix{T}) where {T}
@@ -203,10 +222,11 @@ log_of_product(factors::AbstractVector) = (sum(log ∘ abs, factors; init = zero
 
 "`logabsdet(A)` is `(log(abs(det(A))), sign(det(A)))`, computed without overflow."
 logabsdet(A::AbstractMatrix) = 0 in bandwidths(A) ? log_of_product(diag(A)) : logabsdet(lu(A; check = false))
+logabsdet(J::UniformScaling) = logabsdet(det(J))
 logabsdet(x::Number) = (log(abs(x)), sign(x))
 
 "`logdet(A)` is `log(det(A))`, computed without overflow."
 function logdet(A)
     magnitude, direction = logabsdet(A)
-    return iszero(direction) ? magnitude : magnitude + log(direction)
+    return iszero(direction) ? magnitude : magnitude + log(A isa Hermitian ? real(direction) : direction)
 end

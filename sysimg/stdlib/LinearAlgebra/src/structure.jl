@@ -39,15 +39,59 @@ similar(A::BandedMatrix, ::Type{T}) where {T} = map_storage(part -> similar(part
 AbstractMatrix{T}(A::BandedMatrix) where {T} = map_storage(part -> AbstractArray{T}(part), A)
 Base.zero(A::BandedMatrix) = broadcast(zero, A)
 Base.one(A::BandedMatrix) = zero(A) + one(eltype(A)) * I
+Base.one(A::UnitTriangular) = map_storage(Returns(one(Matrix(A))), A)
+Base.oneunit(A::UnitTriangular) = one(A)
+Base.map(f, A::BandedMatrix) = broadcast(f, A)
+Base.permutedims(A::NarrowMatrix{<:Number}) = transpose(A)
 Base.unaliascopy(A::BandedMatrix) = map_storage(Base.unaliascopy, A)
 Base.sum(A::NarrowMatrix) = sum(j -> sum(i -> A[i, j], band_rows(A, j)), axes(A, 2); init = zero(eltype(A)))
 
-const Scalable = Union{NarrowMatrix,UpperTriangular{<:Number},LowerTriangular{<:Number}}
+# Other matrices of the same kind convert, as when they are stored in an array of that kind.
+for Kind in (:Diagonal, :Tridiagonal, :SymTridiagonal, :UpperTriangular, :LowerTriangular, :UnitUpperTriangular,
+             :UnitLowerTriangular, :UpperHessenberg)
+    @eval function convert(::Type{M}, A::AbstractMatrix) where {M<:$Kind}
+        A isa M && return A
+        B = $Kind(A isa Union{$Kind,NarrowMatrix} && $Kind <: NarrowMatrix ? A : Matrix(A))
+        A isa $Kind || B == A || throw(ArgumentError(string("matrix cannot be represented as ", $(String(Kind)))))
+        return B isa M ? B : map_storage(part -> Array{eltype(M)}(part), B)::M
+    end
+end
+
+function Bidiagonal(A::AbstractMatrix)
+    isbanded(A, 0, 1) || isbanded(A, -1, 0) || throw(ArgumentError("matrix cannot be represented as Bidiagonal"))
+    return A isa Bidiagonal ? A : Bidiagonal(A, istriu(A) ? :U : :L)
+end
+
+for Kind in (:Bidiagonal, :Tridiagonal, :SymTridiagonal)
+    @eval $Kind{T}(parts...) where {T} = map_storage(part -> convert(AbstractVector{T}, part), $Kind(parts...))
+end
+
+"`LinearAlgebra.fillstored!(A, x)` sets each entry that `A` stores to `x`."
+fillstored!(A::AbstractArray, x) = fill!(A, x)
+fillstored!(A::NarrowMatrix, x) = (map_storage(part -> fill!(part, x), A); A)
+fillstored!(A::MaskedMatrix, x) = (foreach(i -> is_stored(A, i[1], i[2]) && (A[i] = x), CartesianIndices(A)); A)
+
+"`LinearAlgebra.haszero(T)` says whether the type `T` has a zero."
+haszero(::Type{T}) where {T} = T <: Number && isconcretetype(T)
+
+"`LinearAlgebra.zeroslike(M, sizes)` is a matrix of zeros that may stand beside matrices of type `M`."
+zeroslike(::Type{M}, sizes::Tuple) where {M<:AbstractMatrix} = zeros(eltype(M), sizes)
+
+const Scalable = Union{NarrowMatrix,UpperTriangular{<:Number},LowerTriangular{<:Number},UpperHessenberg{<:Number}}
 
 -(A::Scalable) = map_storage(-, A)
 *(x::Number, A::Scalable) = map_storage(part -> x * part, A)
 *(A::Scalable, x::Number) = map_storage(part -> part * x, A)
 /(A::Scalable, x::Number) = map_storage(part -> part / x, A)
+\(x::Number, A::Scalable) = map_storage(part -> x \ part, A)
+
+# The same matrix, with its diagonal of ones stored.
+with_diagonal(A::UnitTriangular) = (A isa UnitUpperTriangular ? UpperTriangular : LowerTriangular)(Matrix(A))
+
+-(A::UnitTriangular) = -with_diagonal(A)
+*(x::Number, A::UnitTriangular) = x * with_diagonal(A)
+*(A::UnitTriangular, x::Number) = with_diagonal(A) * x
+/(A::UnitTriangular, x::Number) = with_diagonal(A) / x
 +(A::Diagonal, B::Diagonal) = Diagonal(A.diag + B.diag)
 -(A::Diagonal, B::Diagonal) = Diagonal(A.diag - B.diag)
 

@@ -24,10 +24,13 @@ end
 svdvals(A::AbstractVecOrMat) = svdvals!(lapack_copy(reshape(A, Val(2))))
 svdvals(A::AbstractMatrix, B::AbstractMatrix) = svdvals(svd(A, B))
 svdvals(F::SVD) = F.S
-svdvals(x::Number) = abs(x)
+svdvals(D::Diagonal{<:Number}) = sort!(abs.(D.diag); rev = true)
 
 "`svdvals!(A)` is `svdvals`, working in `A`."
 svdvals!(A::StridedMatrix{T}) where {T<:BlasFloat} = isempty(A) ? real(T)[] : LAPACK.gesdd!('N', A)[2]
+
+svd!(A::AbstractVecOrMat{<:BlasFloat}; options...) = svd(A; options...)
+svdvals!(A::AbstractVecOrMat{<:BlasFloat}) = svdvals(A)
 
 size(F::SVD) = (size(F.U, 1), size(F.Vt, 2))
 parts(::SVD) = ((:U, "U factor"), (:S, "singular values"), (:V, "V factor"))
@@ -43,6 +46,7 @@ end
 
 "`rank(A; atol, rtol)` is the number of singular values of `A` that are above a tolerance."
 rank(A::AbstractVecOrMat; tolerances...) = count_significant(svdvals(A), A; tolerances...)
+rank(A::AbstractMatrix, rtol::Real) = rank(A; rtol)
 rank(F::SVD; tolerances...) = count_significant(F.S, F; tolerances...)
 rank(x::Number) = Int(!iszero(x))
 
@@ -52,6 +56,8 @@ function nullspace(A::AbstractVecOrMat; tolerances...)
     return F.V[:, rank(F; tolerances...)+1:end]
 end
 
+nullspace(A::AbstractVecOrMat, rtol::Real) = nullspace(A; rtol)
+
 "`pinv(A; atol, rtol)` is the Moore-Penrose pseudoinverse of `A`."
 function pinv(F::SVD; tolerances...)
     kept = 1:rank(F; tolerances...)
@@ -60,7 +66,9 @@ end
 
 pinv(A::AbstractMatrix; tolerances...) = A isa Diagonal ? Diagonal(map(pinv, A.diag)) : pinv(svd(A); tolerances...)
 pinv(A::AbstractMatrix, rtol::Real) = pinv(A; rtol)
-pinv(v::AbstractVector) = v' * pinv(sum(abs2, v))
+pinv(v::AbstractVector{<:Real}, tolerance::Real = 0) = transpose(v) * pinv(sum(abs2, v))
+pinv(v::AbstractVector, tolerance::Real = 0) = v' * pinv(sum(abs2, v))
+pinv(row::AdjOrTransAbsVec, tolerance::Real = 0) = vec(conj(collect(row))) * pinv(sum(abs2, row))
 pinv(x::Number) = iszero(x) ? zero(x / oneunit(x)) : inv(x)
 
 solve_least_squares(F::SVD, B::AbstractVecOrMat) = pinv(F) * B

@@ -61,6 +61,22 @@ function setindex!(A::HermOrSym, value, i::Int, j::Int)
     return A
 end
 
+function Base.fill!(A::HermOrSym, value)
+    A isa Hermitian && !isreal(value) && throw(ArgumentError("cannot fill a Hermitian matrix with a nonreal value"))
+    fill!(A.data, value)
+    return A
+end
+
+for Wrapper in (:Symmetric, :Hermitian)
+    @eval copyto!(dest::$Wrapper, source::$Wrapper) = (copyto!(dest.data, Matrix(source)); dest)
+end
+
+Base.one(A::HermOrSym) = rewrap(A, one(Matrix(A)))
+Base.oneunit(A::HermOrSym) = rewrap(A, oneunit(Matrix(A)))
+Base.real(A::HermOrSym) = eltype(A) <: Real ? A : map_storage(real, A)
+Base.imag(A::HermOrSym) = A isa Symmetric ? map_storage(imag, A) : imag(Matrix(A))
+Base.reverse(A::Union{HermOrSym,BandedMatrix}; dims = :) = reverse!(Matrix(A); dims)
+
 adjoint(A::SelfAdjoint) = A
 transpose(A::Union{Symmetric,Hermitian{<:Real}}) = A
 
@@ -77,9 +93,10 @@ for op in (:+, :-), Wrapper in (:Symmetric, :Hermitian)
     @eval $op(A::$Wrapper, B::$Wrapper) = (promote_shape(A, B); rewrap(A, broadcast($op, A, B)))
 end
 
-for op in (:+, :-)
-    @eval $op(A::HermOrSym, D::Diagonal{<:Real}) = (promote_shape(A, D); rewrap(A, broadcast($op, A, D)))
-    @eval $op(D::Diagonal{<:Real}, A::HermOrSym) = (promote_shape(D, A); rewrap(A, broadcast($op, D, A)))
+for op in (:+, :-), (Kind, Neutral) in ((HermOrSym, Union{Diagonal{<:Real},SymTridiagonal{<:Real}}),
+                                        (Hermitian, Symmetric{<:Real}))
+    @eval $op(A::$Kind, D::$Neutral) = (promote_shape(A, D); rewrap(A, broadcast($op, A, D)))
+    @eval $op(D::$Neutral, A::$Kind) = (promote_shape(D, A); rewrap(A, broadcast($op, D, A)))
 end
 
 function equals_mirror(flip, A::AbstractMatrix)
@@ -98,6 +115,8 @@ ishermitian(x::Number) = x == conj(x)
 
 "`hermitianpart(A, uplo = :U)` is `(A + A') / 2`, as a `Hermitian` matrix."
 hermitianpart(A::AbstractMatrix, uplo::Symbol = :U) = Hermitian((A + A') / 2, uplo)
+
+hermitianpart(x::Number) = real(x)
 
 "`hermitianpart!(A, uplo = :U)` is `hermitianpart`, stored in `A`."
 hermitianpart!(A::AbstractMatrix, uplo::Symbol = :U) = Hermitian(copyto!(A, (A + A') / 2), uplo)

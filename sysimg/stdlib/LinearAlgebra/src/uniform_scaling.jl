@@ -20,6 +20,7 @@ Base.zero(::Union{UniformScaling{T},Type{UniformScaling{T}}}) where {T} = Unifor
 Base.iszero(J::UniformScaling) = iszero(J.λ)
 Base.promote_rule(::Type{UniformScaling{A}}, ::Type{UniformScaling{B}}) where {A,B} = UniformScaling{promote_type(A, B)}
 convert(::Type{UniformScaling{T}}, J::UniformScaling) where {T} = UniformScaling{T}(J.λ)
+Base.oneunit(::Union{UniformScaling{T},Type{UniformScaling{T}}}) where {T} = UniformScaling(oneunit(T))
 isone(J::UniformScaling) = isone(J.λ)
 copy(J::UniformScaling) = J
 
@@ -32,7 +33,8 @@ function Base.show(io::IO, ::MIME"text/plain", J::UniformScaling)
     print(io, typeof(J), '\n', occursin(r"\w\s*[+-]\s*\w", factor) ? "($factor)" : factor, "*I")
 end
 
-for f in (:+, :-, :adjoint, :transpose, :conj, :inv, :real, :imag, :float, :sqrt, :exp, :log)
+for f in (:+, :-, :adjoint, :transpose, :conj, :inv, :real, :imag, :float, :sqrt, :cbrt, :exp, :log, :cis, :sin, :cos,
+          :tan, :sinh, :cosh, :tanh, :asin, :acos, :atan, :asinh, :acosh, :atanh)
     @eval Base.$f(J::UniformScaling) = UniformScaling($f(J.λ))
 end
 
@@ -53,7 +55,7 @@ end
 *(J::UniformScaling, A::AbstractVecOrMat) = J.λ * A
 *(A::AbstractVecOrMat, J::UniformScaling) = reshape(A, Val(2)) * J.λ
 \(J::UniformScaling, A::AbstractVecOrMat) = J.λ \ A
-/(A::AbstractVecOrMat, J::UniformScaling) = A / J.λ
+/(A::AbstractVecOrMat, J::UniformScaling) = reshape(A, Val(2)) / J.λ
 \(A::AbstractMatrix, J::UniformScaling) = inv(A) * J.λ
 /(J::UniformScaling, A::AbstractMatrix) = J.λ * inv(A)
 
@@ -69,6 +71,9 @@ end
 mul!(C::AbstractVecOrMat, J::UniformScaling, B::AbstractVecOrMat, α::Number, β::Number) = mul!(C, J.λ, B, α, β)
 mul!(C::AbstractMatrix, A::AbstractMatrix, J::UniformScaling, α::Number, β::Number) = mul!(C, A, J.λ, α, β)
 
+mul!(C::AbstractMatrix, x::Number, J::UniformScaling, α::Number, β::Number) = mul!(C, x, J(checksquare(C)), α, β)
+mul!(C::AbstractMatrix, J::UniformScaling, x::Number, α::Number, β::Number) = mul!(C, x, J, α, β)
+
 ==(J::UniformScaling, K::UniformScaling) = J.λ == K.λ
 ==(A::AbstractMatrix, J::UniformScaling) = size(A, 1) == size(A, 2) && A == J(size(A, 1))
 ==(J::UniformScaling, A::AbstractMatrix) = A == J
@@ -82,6 +87,8 @@ function copyto!(A::AbstractMatrix, J::UniformScaling)
     return A
 end
 
+Diagonal(J::UniformScaling, n::Integer) = J(n)
+Diagonal{T}(J::UniformScaling, n::Integer) where {T} = Diagonal{T}(J(n))
 Matrix{T}(J::UniformScaling, dims::Dims{2}) where {T} = copyto!(Matrix{T}(undef, dims), J)
 Array{T}(J::UniformScaling, dims::Dims{2}) where {T} = Matrix{T}(J, dims)
 (::Union{Type{Matrix},Type{Array}})(J::UniformScaling, dims::Dims{2}) = Matrix{eltype(J)}(J, dims)

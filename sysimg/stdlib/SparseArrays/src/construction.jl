@@ -78,6 +78,14 @@ end
 sparse(J::UniformScaling, m::Integer, n::Integer) = dropzeros!(spdiagm(m, n, 0 => fill(J.λ, min(m, n))))
 sparse(J::UniformScaling, dims::Dims{2}) = sparse(J, dims...)
 
+sparse(::Type{T}, J::UniformScaling, dims...) where {T} = sparse(UniformScaling{T}(J.λ), dims...)
+sparse(Q::LinearAlgebra.AbstractQ) = sparse(Matrix(Q))
+
+# Stored zeros at the given places.
+spzeros(::Type{T}, rows::AbstractVector, columns::AbstractVector, dims::Integer...) where {T} =
+    sparse(rows, columns, zeros(T, length(rows)), dims...)
+spzeros(rows::AbstractVector, columns::AbstractVector, dims::Integer...) = spzeros(Float64, rows, columns, dims...)
+
 as_sparse(A::AbstractVecOrMat) = A isa Compressed ? A : sparse(A)
 as_sparse_matrix(A::AbstractVecOrMat) = (S = as_sparse(A); S isa SparseVector ? SparseMatrixCSC(S) : S)
 
@@ -104,7 +112,7 @@ end
 sparsevec(indices::AbstractVector{<:Integer}, values::Union{AbstractVector,Number}, combine::Function) =
     sparsevec(indices, values, maximum(indices; init = 0), combine)
 sparsevec(entries::AbstractDict, n::Integer...) = sparsevec(collect(keys(entries)), collect(values(entries)), n...)
-sparsevec(A::AbstractArray) = sparse(vec(A))
+sparsevec(A::AbstractArray) = sparse(A[:])
 
 "`spdiagm([m, n,] k => v, ...)` is a sparse matrix with each vector `v` on the diagonal `k` above the main one."
 function spdiagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVector}...)

@@ -72,6 +72,7 @@ function copyto!(dest::Compressed, bc::Broadcast.Broadcasted{<:SparseStyle})
 end
 
 Base.map(f, S::Compressed) = f.(S)
+Base.map(f, A::Compressed, B::Compressed) = (promote_shape(A, B); f.(A, B))
 *(x::Number, S::Compressed) = with_values(S, x * S.nzval)
 *(S::Compressed, x::Number) = with_values(S, S.nzval * x)
 -(S::Compressed) = with_values(S, -S.nzval)

@@ -61,9 +61,22 @@ end
 
 const Block = Union{AbstractVecOrMat,Number}
 
-Base.vcat(S::Compressed, others::Block...) = sparse_vcat(S, others...)
-Base.hcat(S::Compressed, others::Block...) = sparse_hcat(S, others...)
-Base.hvcat(rows::Tuple{Vararg{Int}}, S::Compressed, others::Block...) = sparse_hvcat(rows, S, others...)
+const DenseBlock = Union{Vector,Matrix,Number,NarrowMatrix}
+const SparseBlock = Union{Compressed,AdjOrTrans{<:Any,<:SparseMatrixCSC}}
+
+# The result is sparse if one of the first three blocks is.
+for leading in ((), (:a,), (:a, :b))
+    typed = [:($name::DenseBlock) for name in leading]
+    @eval begin
+        Base.vcat($(typed...), S::SparseBlock, others::Block...) = sparse_vcat($(leading...), S, others...)
+        Base.hcat($(typed...), S::SparseBlock, others::Block...) = sparse_hcat($(leading...), S, others...)
+        Base.hvcat(rows::Tuple{Vararg{Int}}, $(typed...), S::SparseBlock, others::Block...) =
+            sparse_hvcat(rows, $(leading...), S, others...)
+    end
+end
+Base.diff(S::Compressed; dims::Integer = ndims(S) == 1 ? 1 : throw(UndefKeywordError(:dims))) =
+    S[ntuple(d -> d == dims ? (2:size(S, d)) : (:), ndims(S))...] -
+    S[ntuple(d -> d == dims ? (1:size(S, d)-1) : (:), ndims(S))...]
 
 "`blockdiag(blocks...)` joins sparse matrices along the diagonal."
 function blockdiag(blocks::SparseMatrixCSC...)

@@ -124,3 +124,6 @@ end
 
 LinearAlgebra.det(F::SparseLU) = permutation_sign(F.p) * prod(Vector(diag(F.U)))
 LinearAlgebra.logabsdet(F::SparseLU) = LinearAlgebra.log_of_product(Vector(diag(F.U))) .* (1, permutation_sign(F.p))
+
+LinearAlgebra.rank(S::SparseMatrixCSC; tol::Real = 0, options...) = rank(Matrix(S); atol = tol, options...)
+LinearAlgebra.qr(S::SparseMatrixCSC; tol = nothing, ordering = nothing) = qr(Matrix(S))

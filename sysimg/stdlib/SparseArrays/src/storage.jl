@@ -80,6 +80,15 @@ nzrange(v::SparseVector, j::Integer) = j == 1 ? (1:length(v.nzval)) : throw(Boun
 nnz(S::Compressed) = length(S.nzval)
 nnz(S::AdjOrTrans{<:Any,<:Compressed}) = nnz(parent(S))
 
+const ColumnView = SubArray{<:Any,1,<:SparseMatrixCSC,<:Tuple{Base.Slice,Int}}
+
+column_positions(v::ColumnView) = nzrange(parent(v), parentindices(v)[2])
+nnz(v::ColumnView) = length(column_positions(v))
+nonzeros(v::ColumnView) = view(nonzeros(parent(v)), column_positions(v))
+rowvals(v::ColumnView) = view(rowvals(parent(v)), column_positions(v))
+nonzeroinds(v::ColumnView) = rowvals(v)
+findnz(v::ColumnView) = (collect(rowvals(v)), collect(nonzeros(v)))
+
 "`findnz(S)` gives the rows, for a matrix also the columns, and the values of the stored entries."
 findnz(S::SparseMatrixCSC{<:Any,Ti}) where {Ti} =
     (copy(S.rowval), Ti[j for j in axes(S, 2) for _ in nzrange(S, j)], copy(S.nzval))
