@@ -74,6 +74,9 @@ public:
     // Completes `frame.code_instance`, whose result and effects are set, with IR and an inlining cost.
     virtual void finish(Frame& frame) = 0;
 
+    // For each of `frame.box_guesses`, the type of all that its code stores in the box; `Any` if other code may too.
+    virtual ScannedList<Value> contents_of_boxes(const Frame& frame);
+
     // ---- The cache. A key is a list of values that are compared with `===`.
 
     [[nodiscard]] CodeInstance* cached(Values key, World world) const;

@@ -323,7 +323,14 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     // What is inlined for a name, like `getproperty`, is of no use in general.
     const bool is_inlined =
         written != nullptr && written->has(kInlineHint) && (site.flags & lowered::kNoInlineCall) == 0;
-    if (is_inlined && detail.most == Detail::Structure && take(propagate(written))) {
+    const bool has_typed_box = detail.most != Detail::None && holds_typed_box(site.arguments);
+    if (has_typed_box && written != nullptr) {
+        const Callee exact = propagate(written);
+        if (exact.is_finished && (has_flag(exact.code, kShouldInline) || has_flag(exact.code, kConstantResult))) {
+            take(exact);
+            return found;
+        }
+    } else if (is_inlined && detail.most == Detail::Structure && take(propagate(written))) {
         find_target(caller, found, dispatched);
         return found;
     }
@@ -338,7 +345,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     if (!is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable) && evaluate())
         return found;
 
-    if (detail.most != Detail::None && inferred == instance) {
+    if (detail.most != Detail::None && inferred == instance && !has_typed_box) {
         CodeInfo* code = source_of(instance);
         const bool helps = general.is_finished ? constants_would_help(general.code, code, site.arguments, detail)
                                                : detail.most == Detail::Structure && !code->has(kHasLoops);

@@ -6,6 +6,7 @@
 
 #include "inference/abstract_interpreter.h"
 #include "inference/arena.h"
+#include "inference/typed_boxes.h"
 #include "ir/lowered_flow.h"
 #include "runtime/builtins.h"
 
@@ -120,6 +121,7 @@ struct Frame : Caller {
     [[nodiscard]] Lattices operand_types_of(const lowered::Statement& statement) const {
         return {operand_types + statement.first_operand, statement.operand_count};
     }
+    void start_over();  // forgets all facts but the result, and enqueues the entry
     void enqueue(uint32_t block) {
         queued[block / 64] |= uint64_t{1} << (block % 64);
         has_work = true;
@@ -134,6 +136,9 @@ struct Frame : Caller {
     // Grows along a chain of library calls with abstract arguments, which soon tell little and reach far. Otherwise 0.
     uint32_t vagueness = 0;
     bool must_be_callable = false;  // its IR will be compiled, whatever its signature
+
+    bool makes_boxes = false;
+    ScannedList<BoxGuess, 2> box_guesses;
 
     StatementFacts* facts;
     Lattice* operand_types;  // parallel to the code's operands

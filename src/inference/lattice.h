@@ -33,7 +33,8 @@ public:
     static Lattice nothing() { return Lattice(core.nothing_type); }
     static Lattice exactly(Value value);
     static Lattice rest(Value element_type) { return Lattice(make_vararg(element_type, nullptr)); }
-    // An immutable struct or a tuple of which more is known of some fields than `type` says.
+    // An immutable struct or a tuple of which more is known of some fields than `type` says. Also a box
+    // whose contents have a guessed type: see `typed_boxes.h`.
     static Lattice partial(DataType* type, Lattices fields);
     static Lattice tuple(Lattices elements);
     // A Bool that tells which of two things holds for a slot; in a function's result, for an argument.

@@ -58,6 +58,15 @@ ScannedList<Value> constants_key(MethodInstance* instance, Lattices arguments) {
     return key;
 }
 
+void enter(Frame& frame) {
+    for (uint32_t slot = 0; slot < frame.graph.slot_count(); ++slot) {
+        frame.entry_states[slot] =
+            slot < frame.arguments.size() ? SlotState(frame.arguments[slot], false) : SlotState::unassigned();
+    }
+    frame.blocks[0].is_reached = true;
+    frame.enqueue(0);
+}
+
 }  // namespace
 
 Frame::Frame(MethodInstance* instance, CodeInfo* code, ScannedArena& arena)
@@ -72,6 +81,15 @@ Frame::Frame(MethodInstance* instance, CodeInfo* code, ScannedArena& arena)
       assigned_at(arena.allocate<uint32_t>(graph.slot_count())),
       queued(arena.allocate<uint64_t>(graph.size() / 64 + 1)) {
     frame = this;
+}
+
+void Frame::start_over() {
+    std::fill_n(facts, lowered::statements(code).size(), StatementFacts{});
+    std::fill_n(blocks, graph.size(), BlockFacts{});
+    std::fill_n(entry_states, size_t{graph.size()} * graph.slot_count(), SlotState(Lattice(), false));
+    cases.clear();
+    plans.clear();
+    enter(*this);
 }
 
 Session::Session(AbstractInterpreter& interpreter, World world, Session* outer)
@@ -223,13 +241,9 @@ Session::Callee Session::start_frame(Caller& caller, MethodInstance* instance, C
     frame.arguments.append(constants);
     if (constants.empty()) infer_argument_types(instance, code, frame.arguments);
 
-    for (uint32_t slot = 0; slot < frame.graph.slot_count(); ++slot) {
-        frame.entry_states[slot] =
-            slot < frame.arguments.size() ? SlotState(frame.arguments[slot], false) : SlotState::unassigned();
-    }
-    frame.blocks[0].is_reached = true;
-    frame.enqueue(0);
+    enter(frame);
     run(frame);
+    type_boxes(frame);
     if (!settle(frame)) return read_unfinished(caller, frame);
     CodeInstance* result = frame.code_instance;
     finish_from(frame);

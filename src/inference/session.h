@@ -95,6 +95,9 @@ private:
     void find_target(Caller& caller, CallCase& found, MethodInstance* dispatched);
     Lattice evaluate_call(MethodInstance* instance, Lattices arguments) const;
 
+    // typed_boxes.cpp
+    void type_boxes(Frame& frame);
+
     // speculation.cpp
     void speculate(Frame& frame, uint32_t statement, const CallSite& site, Plan& plan);
     void add_guess(Frame& frame, const CallSite& site, Values types, ScannedList<CallCase, 2>& guesses);

@@ -128,6 +128,15 @@ Plan static_parameter(Frame& frame, const Statement& statement) {
     return known(is_bounded ? Lattice::of(subtypes_of(var->upper)) : Lattice::any(), effect::kFoldable);
 }
 
+Lattice new_box(Frame& frame, uint32_t statement) {
+    frame.makes_boxes = true;
+    for (const BoxGuess& guess : frame.box_guesses) {
+        const Lattice contents = Lattice::of(guess.type);
+        if (guess.statement == statement) return Lattice::partial(core.box_type, {&contents, 1});
+    }
+    return Lattice::of(core.box_type);
+}
+
 // By convention the library's functions of these names never return. A wrong guess costs only speed.
 bool names_thrower(Binding* binding, World world) {
     const std::string_view text = binding->name->view();
@@ -163,7 +172,7 @@ void Session::run(Frame& frame) {
         }
         const uint32_t block = word * 64 + __builtin_ctzll(frame.queued[word]);
         frame.queued[word] &= frame.queued[word] - 1;
-        run_block(frame, block);
+        if (frame.blocks[block].is_reached) run_block(frame, block);
         word = 0;
     }
     frame.has_work = false;
@@ -266,6 +275,9 @@ Plan Session::run_statement(Frame& frame, uint32_t index, bool is_cold) {
             Plan plan = is_repeat ? facts.plan : infer_call(frame, site);
             if (!is_repeat) speculate(frame, index, site, plan);
             facts.is_provisional = frame.read_unfinished;
+            if (plan.builtin == BuiltinId::New && plan.result.encoded() == core.box_type) {
+                plan.result = new_box(frame, index);
+            }
             if (plan.builtin == BuiltinId::TypeAssert && slots.size() == 3 && slots[1] != kNoSlot) {
                 refine_slot(frame, slots[1], plan.result);
             }

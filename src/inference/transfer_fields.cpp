@@ -67,7 +67,7 @@ Transfer get_field_of(Lattice object, Lattice name, bool is_checked) {
     const int64_t found = resolve_field(type, name.constant());
     if (found < 0) return Transfer::throws();
     const auto index = static_cast<size_t>(found);
-    if (object.is_partial()) return Transfer::total(object.fields()[index]);
+    if (object.is_partial()) return {object.fields()[index], type == core.box_type ? effect::kReads : effect::kTotal};
     const bool is_constant = is_constant_field(type, index);
     if (Value constant = object.constant(); constant != nullptr && is_constant) {
         Value field = get_field(constant, index);
@@ -190,7 +190,8 @@ Transfer transfer_is_defined(Lattices arguments) {
     if (name != nullptr) {
         const int64_t index = resolve_field(type, name);
         if (index < 0) return Transfer::total(Lattice::boolean(false));
-        if (arguments[0].is_partial() || is_always_defined(type, index)) return Transfer::total(Lattice::boolean(true));
+        const bool is_complete = arguments[0].is_partial() && type != core.box_type;
+        if (is_complete || is_always_defined(type, index)) return Transfer::total(Lattice::boolean(true));
         if (Value object = arguments[0].constant(); object != nullptr && is_constant_field(type, index)) {
             const bool is_defined = is_field_defined(object, index);
             if (is_defined || !type->name->is_mutable || is_type(object)) {

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] uint32_t argument_count() const { return header_->arguments; }
     [[nodiscard]] uint32_t value_count() const { return header_->values; }
     [[nodiscard]] uint32_t location_count() const { return header_->locations; }
+    [[nodiscard]] uint32_t slot_count() const { return header_->slots; }
+    [[nodiscard]] Value slot_type(uint32_t slot) const { return object(ids_[header_->ids - header_->slots + slot]); }
     [[nodiscard]] std::span<const PackedBlock> blocks() const { return {blocks_, header_->blocks}; }
     [[nodiscard]] std::span<const BlockId> predecessors(const PackedBlock& block) const {
         return {ids_ + block.first_predecessor, block.predecessor_count};

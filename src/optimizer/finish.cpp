@@ -190,7 +190,8 @@ void optimize(Function& function) {
 
 void OptimizingInterpreter::finish(Frame& frame) {
     CodeInstance* code = frame.code_instance;
-    const bool has_hint = frame.code->has(kInlineHint);
+    const bool has_typed_box = frame.has_constant_arguments && holds_typed_box(frame.arguments);
+    const bool has_hint = frame.code->has(kInlineHint) || has_typed_box;
     const bool may_inline = !has_flag(code, kNeedsStaticParameters) && !frame.result.is_bottom();
     const bool is_small = has_hint || (lowered::statements(frame.code).size() <= kMostStatementsToInline &&
                                        !frame.code->has(kNoInlineHint));
@@ -206,7 +207,7 @@ void OptimizingInterpreter::finish(Frame& frame) {
         if (summary.has_dynamic_parts) code->flags |= kHasDynamicParts;
         uint32_t limit = parameters().inline_cost;
         limit *= has_hint ? kHintFactor : gains_much_from_inlining(code->return_type) ? 3 : 1;
-        const bool can_inline = may_inline && !summary.has_handlers && !has_flag(code, kRecursive);
+        const bool can_inline = may_inline && (!summary.has_handlers || has_typed_box) && !has_flag(code, kRecursive);
         // Dispatch to code for the exact types beats a few accesses through the runtime.
         const bool is_slow = !frame.must_be_callable && summary.generic_accesses > 2;
         const bool should_inline = can_inline && !is_slow && summary.cost <= limit && !frame.code->has(kNoInlineHint);

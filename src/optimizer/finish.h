@@ -11,6 +11,7 @@ public:
     using AbstractInterpreter::AbstractInterpreter;
 
     void finish(Frame& frame) final;
+    ScannedList<Value> contents_of_boxes(const Frame& frame) final;
 
 protected:
     // The two hooks. The first may change the optimised IR before its cost is taken. The second gives what is cached

@@ -36,6 +36,14 @@ public:
             location.inlined_at = location.inlined_at == kNone ? call_location : location.inlined_at + first_location_;
             function_.locations.push_back(location);
         }
+        outer_handler_ = function_.blocks[emitter_.current()].handler;
+        first_slot_ = static_cast<uint32_t>(function_.slot_types.size());
+        for (uint32_t slot = 0; slot < callee_.slot_count(); ++slot) {
+            function_.slot_types.push_back(callee_.slot_type(slot));
+        }
+        for (const CompactFunction::PackedBlock& block : callee_.blocks()) {
+            if (block.handler != kNone) block_for(block.handler);
+        }
         for (BlockId b = 0; b < blocks_.size(); ++b) {
             // In an irreducible loop, the edge that keeps a block alive may be one that is yet to come.
             if (b > 0 && blocks_[b] == kNone && !is_loop_header(b)) continue;
@@ -44,6 +52,7 @@ public:
         }
         for (const OpenPhi open : open_phis_) set_operands(function_, open.copy, incoming(open.block, open.original));
         emitter_.set_location(call_location);
+        if (results_.empty()) emitter_.enter(add_block(function_, outer_handler_));
         return emitter_.meet(results_, result_type);
     }
 
@@ -62,8 +71,10 @@ private:
     }
 
     BlockId block_for(BlockId b) {
-        if (blocks_[b] == kNone) blocks_[b] = emitter_.new_block();
-        return blocks_[b];
+        if (blocks_[b] != kNone) return blocks_[b];
+        const BlockId own = callee_.blocks()[b].handler;
+        const BlockId handler = own != kNone ? block_for(own) : outer_handler_;
+        return blocks_[b] = add_block(function_, handler);
     }
 
     ValueId value_for(ValueId id) {
@@ -89,7 +100,8 @@ private:
         const CompactFunction::PackedBlock& block = callee_.blocks()[b];
         ValueList operands;
         for (ValueId id = block.first; id < block.end; ++id) {
-            const Instruction original = callee_.instruction(id);
+            Instruction original = callee_.instruction(id);
+            if (original.op == Op::LoadSlot || original.op == Op::StoreSlot) original.index += first_slot_;
             if (original.location != kNone) emitter_.set_location(first_location_ + original.location);
             if (original.op == Op::Phi && is_loop_header(b)) {
                 values_[id] = emitter_.open_phi(original.type);
@@ -107,10 +119,19 @@ private:
         }
     }
 
+    void leave_protection() {
+        const BlockId outside = add_block(function_, outer_handler_);
+        emitter_.jump(outside);
+        emitter_.enter(outside);
+    }
+
     void copy_terminator(BlockId b, Op op, ValueIds operands) {
         if (op == Op::Unreachable) return emitter_.unreachable();
         exits_[b] = emitter_.current();
-        if (op == Op::Return) return emitter_.arrive(results_, operands[0]);
+        if (op == Op::Return) {
+            if (callee_.blocks()[b].handler != kNone) leave_protection();
+            return emitter_.arrive(results_, operands[0]);
+        }
         const auto& successors = callee_.blocks()[b].successors;
         Value known = op == Op::Jump ? core.true_value : function_.constant(operands[0]);
         if (known != nullptr) return emitter_.jump(block_for(successors[known == core.true_value ? 0 : 1]));
@@ -123,6 +144,8 @@ private:
     const CompactFunction callee_;
     const BoundsChecks checks_;
     LocationId first_location_ = 0;
+    uint32_t first_slot_ = 0;
+    BlockId outer_handler_ = kNone;
     SmallVector<ValueId, 48> values_;
     SmallVector<BlockId, 12> blocks_;
     SmallVector<BlockId, 12> exits_;  // where the copy of each block ends
