@@ -71,12 +71,14 @@ constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
 enum Flag : uint8_t {
     kNoThrow = 1,     // its checks are known to pass. A call may still overflow the stack or run out of memory.
     kEffectFree = 2,  // changes nothing, and terminates. With `kNoThrow`, it is deleted if unused.
-    // A `New` or a `memorynew` that is dead on return and before it runs again. If the length is not constant, only
-    // a memory of up to `kStackBufferBytes` lies in the frame. A `Call` first copies such objects to the heap.
+    // A `New` or a `memorynew` that is dead on return and before it runs again. Unless a memory has a constant size
+    // of up to `kLargestStackMemory`, its elements lie in the frame only if they fit in `kStackBufferBytes`, and
+    // otherwise in a buffer on the heap that the frame reuses. A `Call` first copies such objects to the heap.
     kOnStack = 4,
     kRemovable = kNoThrow | kEffectFree,
 };
 
+constexpr size_t kLargestStackMemory = 1024;
 constexpr size_t kStackBufferBytes = 512;
 
 struct Instruction {

@@ -33,11 +33,6 @@ bool is_followed(Value type) {
     return storage.kind == FieldKind::Inline && storage.size <= kLargestUnboxedStruct;
 }
 
-bool has_handlers(const Function& function) {
-    return std::any_of(function.blocks.begin(), function.blocks.end(),
-                       [](const Block& b) { return b.handler != kNone; });
-}
-
 }  // namespace
 
 bool may_hold_objects(Value type) {
@@ -54,14 +49,13 @@ bool makes_small_mutable(const Instruction& instruction) {
 }
 
 Escapes::Escapes(const Function& function) : function_(function) {
-    // A handler could tell a thrown copy from the original.
-    const bool gives_up = has_handlers(function);
-    facts_.resize(function.values.size(), gives_up ? kLost : ValueEscapes());
-    bool has_loops = false;
-    for (changed_ = !gives_up; changed_; changed_ = changed_ && has_loops) {
+    facts_.resize(function.values.size() + function.slot_types.size(), ValueEscapes());
+    bool has_loops = !function.slot_types.empty();
+    for (changed_ = true; changed_; changed_ = changed_ && has_loops) {
         changed_ = false;
         for (auto b = static_cast<BlockId>(function.blocks.size()); b-- > 0;) {
             for (const BlockId successor : function.blocks[b].successors) has_loops = has_loops || successor <= b;
+            has_loops = has_loops || function.blocks[b].handler <= b;
             visit_block(b);
         }
     }
@@ -82,16 +76,17 @@ void Escapes::retain_operands(ValueId id, size_t first) {
 }
 
 // `user` is the same value as `operand`, unless it has to box it.
-void Escapes::pass_on(ValueId operand, ValueId user) {
+void Escapes::pass_on(ValueId operand, ValueId user, Value user_type) {
     Value type = function_[operand].type;
-    add(operand, type == function_[user].type || is_mutable(type) || !is_concrete(type) ? facts_[user] : kLost);
+    add(operand, type == user_type || is_mutable(type) || !is_concrete(type) ? facts_[user] : kLost);
 }
 
 void Escapes::visit_block(BlockId b) {
     const Block& block = function_.blocks[b];
     // In a block that throws, the first call may take copies, as long as nothing looks at the originals after it.
+    // A handler could tell the two apart.
     size_t copying = block.instructions.size();
-    for (size_t i = 0; is_cold(function_, block) && i < copying; ++i) {
+    for (size_t i = 0; is_cold(function_, block) && block.handler == kNone && i < copying; ++i) {
         const ValueId id = block.instructions[i];
         for (size_t j = 0; function_[id].op == Op::Call && j < function_[id].operand_count; ++j) {
             const Instruction& operand = function_[function_.operand(id, j)];
@@ -119,7 +114,7 @@ void Escapes::visit(BlockId b, ValueId id) {
             }
             [[fallthrough]];
         case Op::Pi:
-            for (const ValueId operand : function_.operands(id)) pass_on(operand, id);
+            for (const ValueId operand : function_.operands(id)) pass_on(operand, id, instruction.type);
             return;
         case Op::New: {
             const bool is_in_frame = is_mutable(instruction.type) ? makes_small_mutable(instruction) && is_local(id, b)
@@ -138,6 +133,12 @@ void Escapes::visit(BlockId b, ValueId id) {
             if (may_hold_objects(instruction.type)) add(function_.operand(id, 0), {0, own.contents, own.carried_from});
             return;
         case Op::SetField: return retain_operands(id, 1);
+        case Op::LoadSlot: return add(slot_node(instruction.index), own);
+        case Op::StoreSlot:
+            // A slot may keep a value through any loop in the `try`, at whose start it is first stored.
+            add(slot_node(instruction.index), {.carried_from = b});
+            return pass_on(function_.operand(id, 0), slot_node(instruction.index),
+                           function_.slot_types[instruction.index]);
         case Op::Return: {
             const ValueId result = function_.operand(id, 0);
             const bool is_unboxed =
@@ -145,7 +146,7 @@ void Escapes::visit(BlockId b, ValueId id) {
             return add(result, is_unboxed ? ValueEscapes{kReturned} : kLost);
         }
         case Op::Builtin: return visit_builtin(id);
-        case Op::Invoke: return visit_invoke(id);
+        case Op::Invoke: return visit_invoke(id, function_.blocks[b].handler != kNone);
         case Op::Branch: return;
         default: return retain_operands(id);
     }
@@ -187,25 +188,26 @@ void Escapes::visit_builtin(ValueId id) {
             break;
         case Id::IfElse:
             if (!instruction.has(kNoThrow) || !is_concrete(instruction.type)) break;
-            for (const ValueId operand : function_.operands(id).subspan(1)) pass_on(operand, id);
+            for (const ValueId operand : function_.operands(id).subspan(1)) pass_on(operand, id, instruction.type);
             return;
         default: break;
     }
     retain_operands(id);
 }
 
-void Escapes::visit_invoke(ValueId id) {
+void Escapes::visit_invoke(ValueId id, bool is_protected) {
     const auto* callee = static_cast<CodeInstance*>(function_[id].object);
     uint32_t summary = callee->effects >> kFirstSummaryBit;
     if (summary == 0) return retain_operands(id);
     const CompactFunction code(callee->inferred);
     const size_t fixed = code.argument_count() - (callee->instance->source->has(kVarargs) ? 1 : 0);
     const ValueEscapes own = facts_[id];
+    const Escape thrown = is_protected ? kRetained : kThrown;
     for (ValueId i = 0; i < fixed; ++i) {
         ValueEscapes facts = kLost;
         if (is_followed(code.instruction(i).type)) {
             const uint8_t common =
-                ((summary & kMayBeThrown) != 0 ? kThrown : 0) | ((summary & kComesBack) != 0 ? own.contents : 0);
+                ((summary & kMayBeThrown) != 0 ? thrown : 0) | ((summary & kComesBack) != 0 ? own.contents : 0);
             facts = {static_cast<uint8_t>(common | ((summary & kStays) != 0 ? 0 : kRetained)),
                      static_cast<uint8_t>(common | ((summary & kContentsStay) != 0 ? 0 : kRetained)),
                      (summary & kComesBack) != 0 ? own.carried_from : kNone};

@@ -39,10 +39,12 @@ private:
     void visit_block(ssa::BlockId b);
     void visit(ssa::BlockId b, ssa::ValueId id);
     void visit_builtin(ssa::ValueId id);
-    void visit_invoke(ssa::ValueId id);
+    void visit_invoke(ssa::ValueId id, bool is_protected);
     void add(ssa::ValueId id, ValueEscapes more);
     void retain_operands(ssa::ValueId id, size_t first = 0);
-    void pass_on(ssa::ValueId operand, ssa::ValueId user);
+    void pass_on(ssa::ValueId operand, ssa::ValueId user, Value user_type);
+    // The facts of the frame slots follow those of the values.
+    [[nodiscard]] ssa::ValueId slot_node(uint32_t slot) const { return function_.values.size() + slot; }
 
     const ssa::Function& function_;
     SmallVector<ValueEscapes, 128> facts_;

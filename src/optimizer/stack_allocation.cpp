@@ -15,7 +15,6 @@ constexpr uint32_t kMostInlinedCost = 800;  // for one callee
 constexpr size_t kMostValues = 12000;
 constexpr int kMostInliningRounds = 4;
 constexpr size_t kMostFrameBytes = 6144;
-constexpr size_t kLargestStackMemory = 1024;
 
 bool calls_maker(const Instruction& instruction) {
     if (instruction.op != Op::Invoke) return false;
@@ -25,7 +24,7 @@ bool calls_maker(const Instruction& instruction) {
 }
 
 void inline_at(Function& function, BlockId b, size_t position) {
-    const BlockId after = add_block(function, kNone);
+    const BlockId after = add_block(function, function.blocks[b].handler);
     Block& block = function.blocks[b];
     Block& rest = function.blocks[after];
     const ValueId call = block.instructions[position];
@@ -69,8 +68,8 @@ size_t frame_bytes_of_memory(const Function& function, ValueId id, bool is_recur
     if (layout->element_kind == FieldKind::Union || layout->size == 0 || layout->size > kLargestStackMemory) return 0;
     if (function[function.operand(id, 1)].type != core.int64_type) return 0;
     if (Value length = function.constant(function.operand(id, 1))) {
-        const bool is_small = unbox<uint64_t>(length) <= kLargestStackMemory / layout->size;
-        return is_small ? sizeof(Memory) + unbox<uint64_t>(length) * layout->size : 0;
+        const auto count = unbox<uint64_t>(length);
+        if (count <= kLargestStackMemory / layout->size) return sizeof(Memory) + count * layout->size;
     }
     const bool is_bits = layout->element_kind == FieldKind::Inline && layout->pointer_count == 0;
     return is_bits && !is_recursive ? sizeof(Memory) + kStackBufferBytes : 0;

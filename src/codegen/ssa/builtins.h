@@ -13,6 +13,7 @@ struct BuiltinCall {
     bool may_throw = true;
     bool on_stack = false;
     bool may_reassociate = false;
+    machine::VariableId spare_buffer = kNone;  // of a `memorynew` on the stack: null, or a memory from an earlier round
 };
 
 Datum lower_builtin(Emitter& emitter, const BuiltinCall& call);  // inline or not

@@ -24,6 +24,7 @@ public:
           flow_(analyze_flow(source)),
           values_(source.values.size()),
           phi_places_(source.values.size()),
+          spare_buffers_(source.values.size(), kNone),
           has_polled_(source.blocks.size(), true) {}
 
     void run();
@@ -62,6 +63,7 @@ private:
     const Flow flow_;
     std::vector<Datum> values_;
     std::vector<Place> phi_places_;
+    std::vector<machine::VariableId> spare_buffers_;
     std::vector<Place> slot_places_;
     std::vector<BlockId> blocks_;
     std::vector<bool> has_polled_;  // on every path to the start of a block, and then to the current point in it
@@ -105,6 +107,11 @@ void FunctionLowering::begin_function() {
     for (Value type : source_.slot_types) {
         slot_places_.push_back(emitter_.new_place(unit_.shape(type)));
         emitter_.assign(slot_places_.back(), emitter_.undefined(type));
+    }
+    for (ssa::ValueId id = 0; id < source_.values.size(); ++id) {
+        if (!source_[id].calls(BuiltinId::MemoryNew) || !source_[id].has(ssa::kOnStack)) continue;
+        spare_buffers_[id] = b_.new_variable(Type::Ref);
+        b_.set(spare_buffers_[id], b_.constant(Type::Ref, 0));
     }
     has_polled_[0] = false;
     if (unit_.policy().is_optimizing && std::ranges::count(flow_.is_loop_header, true) != 0) {
@@ -328,7 +335,7 @@ Datum FunctionLowering::lower_instruction(ssa::ValueId id) {
             if (may_call_julia(builtin)) check_stack(core.any_type);
             const std::vector<Datum> arguments = operands(id);
             return lower_builtin(emitter_, {builtin, arguments, instruction.type, !instruction.has(ssa::kNoThrow),
-                                            instruction.has(ssa::kOnStack), flow_.may_reassociate[id]});
+                                            instruction.has(ssa::kOnStack), flow_.may_reassociate[id], spare_buffers_[id]});
         }
         case ssa::Op::New:
             return emitter_.construct(static_cast<DataType*>(instruction.type), operands(id),

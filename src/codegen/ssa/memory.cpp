@@ -112,6 +112,29 @@ void check_bounds(Emitter& emitter, const BuiltinCall& call, const Datum& wanted
     check(emitter, b.binary(Op::Or, is_inside(), b.negation(emitter.only_leaf(wanted))), call);
 }
 
+// A memory of plain bits whose header lies in the frame. `spare` grows by doubling, as the lengths may rise steadily.
+ValueId temporary_memory(Emitter& emitter, DataType* type, ValueId length, machine::VariableId spare) {
+    machine::Builder& b = emitter.b;
+    const ValueId local = emitter.stack_object(type, sizeof(Memory) + ssa::kStackBufferBytes);
+    const machine::VariableId data = b.new_variable(Type::Ptr);
+    const machine::VariableId capacity = b.new_variable(Type::I64);
+    b.set(data, b.offset(local, sizeof(Memory)));
+    b.when(b.binary(Op::ULt, b.int64(static_cast<int64_t>(ssa::kStackBufferBytes / type->layout->size)), length), [&] {
+        b.set(capacity, b.int64(0));
+        b.when(b.negation(emitter.is_null(b.get(spare))),
+               [&] { b.set(capacity, b.load(Type::I64, b.get(spare), offsetof(Memory, length), {kImmutableAlias})); });
+        b.rarely(b.binary(Op::ULt, b.get(capacity), length), [&] {
+            const ValueId doubled = b.binary_with(Op::Mul, b.get(capacity), 2);
+            const ValueId wanted = b.select(b.binary(Op::ULt, length, doubled), doubled, length);
+            b.set(spare, emitter.call(Runtime::MemoryNew, {emitter.reference_to(type), wanted}, sizeof(Memory)));
+        });
+        b.set(data, b.load(Type::Ptr, b.get(spare), offsetof(Memory, data), {kImmutableAlias}));
+    });
+    b.store(local, offsetof(Memory, data), b.get(data), {kImmutableAlias});
+    b.store(local, offsetof(Memory, owner), b.get(spare), {kImmutableAlias});
+    return local;
+}
+
 Result memory_new(Emitter& emitter, const BuiltinCall& call) {
     const Datum& length = call.arguments[1];
     DataType* type = call.arguments[0].constant ? plain_memory_type(call.arguments[0].constant) : nullptr;
@@ -122,8 +145,8 @@ Result memory_new(Emitter& emitter, const BuiltinCall& call) {
     const size_t element_size = layout->size + (layout->element_kind == FieldKind::Union ? 1 : 0);
     const size_t bytes = static_cast<size_t>(count) * element_size;
     const size_t payload = sizeof(Memory) + bytes;
-    const bool is_small =
-        count >= 0 && count <= UINT16_MAX && (call.on_stack || gc::cell_size(payload) <= gc::kMaxInlineCell);
+    const bool is_small = count >= 0 && count <= UINT16_MAX &&
+        (call.on_stack ? bytes <= ssa::kLargestStackMemory : gc::cell_size(payload) <= gc::kMaxInlineCell);
 
     ValueId memory = kNone;
     if (is_small) {
@@ -135,17 +158,7 @@ Result memory_new(Emitter& emitter, const BuiltinCall& call) {
             b.zero(data, static_cast<int64_t>(bytes));
         }
     } else if (call.on_stack) {
-        const machine::VariableId chosen = b.new_variable(Type::Ref);
-        const ValueId wanted = emitter.only_leaf(length);
-        const auto most = static_cast<int64_t>(ssa::kStackBufferBytes / element_size);
-        const ValueId local = emitter.stack_object(type, sizeof(Memory) + ssa::kStackBufferBytes);
-        b.store(local, offsetof(Memory, data), b.offset(local, sizeof(Memory)), {kImmutableAlias});
-        b.store(local, offsetof(Memory, owner), b.constant(Type::Ref, 0), {kImmutableAlias});
-        b.set(chosen, local);
-        b.when(b.binary(Op::ULt, b.int64(most), wanted), [&] {
-            b.set(chosen, emitter.call(Runtime::MemoryNew, {emitter.reference_to(type), wanted}, sizeof(Memory)));
-        });
-        memory = b.get(chosen);
+        memory = temporary_memory(emitter, type, emitter.only_leaf(length), call.spare_buffer);
     } else {
         memory =
             emitter.call(Runtime::MemoryNew, {emitter.reference_to(type), emitter.only_leaf(length)}, sizeof(Memory));
