@@ -9,6 +9,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 
+#include "codegen/llvm/range_checks.h"
 #include "codegen/llvm/safepoints.h"
 #include "codegen/llvm/translate.h"
 
@@ -23,8 +24,11 @@ constexpr const char* kSimplify = "simplifycfg,sroa,early-cse<memssa>," JULIET_C
 constexpr const char* kShapeLoops = JULIET_COMBINE
     ",reassociate,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>,"
-    "simple-loop-unswitch<nontrivial;trivial>),simplifycfg," JULIET_COMBINE
-    ",loop(indvars,loop-idiom,loop-deletion,loop-unroll-full),sroa";
+    "simple-loop-unswitch<nontrivial;trivial>),simplifycfg," JULIET_COMBINE ",loop-simplify";
+
+constexpr const char* kTidyLoops = JULIET_COMBINE ",simplifycfg,loop-mssa(licm<allowspeculation>)";
+
+constexpr const char* kCountLoops = "loop(indvars,loop-idiom,loop-deletion,loop-unroll-full),sroa";
 
 constexpr const char* kRemoveRedundancy = "gvn,memcpyopt,sccp,constraint-elimination," JULIET_COMBINE
                                           ",jump-threading,correlated-propagation,dse,adce,simplifycfg";
@@ -34,6 +38,8 @@ constexpr const char* kVectorizeLoops =
     "elim," JULIET_COMBINE ",simplifycfg";
 
 constexpr const char* kUnrollLoops = "loop-unroll<O2;no-runtime;no-partial>,loop-mssa(licm<allowspeculation>)";
+
+constexpr const char* kUnrollForPolls = "loop-unroll<O2;no-runtime;no-partial>," JULIET_COMBINE ",simplifycfg";
 
 constexpr const char* kFinish =
     "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts>,"
@@ -56,15 +62,23 @@ public:
     void optimize(llvm::Function& function) {
         run(function, kSimplify);
         if (function.hasFnAttribute(kHelperAttribute)) return;
-        if (has_loops(function)) run(function, kShapeLoops);
+        if (has_loops(function)) {
+            run(function, kShapeLoops);
+            if (hoist_range_checks(loops_of(function))) {
+                forget(function);
+                run(function, kTidyLoops);
+            }
+            run(function, kCountLoops);
+        }
         if (function.size() > 1) run(function, kRemoveRedundancy);
         if (has_loops(function)) {
             if (remove_needless_polls(loops_of(function))) forget(function);
             run(function, kVectorizeLoops);
-            space_out_polls(loops_of(function));
             run(function, kUnrollLoops);
         }
         run(function, kFinish);
+        // Packing the iterations of such a loop into vectors would only lengthen its chain of dependences.
+        if (space_out_polls(loops_of(function))) run(function, kUnrollForPolls);
         add_polls(loops_of(function));
         keep_owners_alive(loops_of(function));
         forget(function);

@@ -151,16 +151,19 @@ bool remove_needless_polls(const LoopFacts& facts) {
     return !needless.empty();
 }
 
-void space_out_polls(const LoopFacts& facts) {
+bool space_out_polls(const LoopFacts& facts) {
+    bool has_marked = false;
     for (Loop* loop : facts.loops.getLoopsInPreorder()) {
         if (!loop->isInnermost() || !facts.evolution.hasLoopInvariantBackedgeTakenCount(loop) || is_short(facts, *loop))
             continue;
         size_t size = 0;
         for (const BasicBlock* block : loop->blocks())
             size += llvm::any_of(*block, is_safepoint) ? kSmallLoopSize : block->size();
-        if (size < kSmallLoopSize)
-            llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", kIterationsBetweenPolls);
+        if (size >= kSmallLoopSize) continue;
+        llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", kIterationsBetweenPolls);
+        has_marked = true;
     }
+    return has_marked;
 }
 
 void add_polls(const LoopFacts& facts) {

@@ -22,7 +22,7 @@ struct LoopFacts {
 bool remove_needless_polls(const LoopFacts& facts);
 
 // Asks the unroller to put several iterations between two polls, in counted loops so small that a poll would show.
-void space_out_polls(const LoopFacts& facts);
+bool space_out_polls(const LoopFacts& facts);
 
 // Puts a poll into each loop that is not provably short and has none.
 void add_polls(const LoopFacts& facts);
