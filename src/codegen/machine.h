@@ -155,11 +155,12 @@ struct Instruction {
 
 // Unless it is `kLeaf`, a call is a safepoint: it may unwind, and the collector may scan registers and frames.
 enum CallFlag : uint16_t {
-    kLeaf = 1,       // returns, and neither unwinds nor collects
-    kNoWrites = 2,   // changes no memory that the caller can see
-    kNoAccess = 4,   // the result depends on the arguments alone
-    kNoReturn = 8,   // `Unreachable` follows
-    kLoopPoll = 16,  // may be left out where `Function::loop_poll` makes up for it
+    kLeaf = 1,             // returns, and neither unwinds nor collects
+    kNoWrites = 2,         // changes no memory that the caller can see
+    kNoAccess = 4,         // the result depends on the arguments alone
+    kNoReturn = 8,         // `Unreachable` follows
+    kLoopPoll = 16,        // may be left out where `Function::loop_poll` makes up for it
+    kHasVectorForms = 32,  // libmvec's versions of the function that `Symbol::c_name` names may stand in
 };
 
 // Every call follows the platform's C convention. Integers narrower than 32 bits are not extended, either way.
@@ -225,6 +226,7 @@ struct Symbol {
     std::string name;
     SymbolKind kind;
     uint32_t readable = 0;  // as `Parameter::readable`
+    std::string c_name{};   // of a function of the C library
 };
 
 // Accesses overlap only if their classes are equal or one is an ancestor of the other. Class 0 is the root.

@@ -125,7 +125,8 @@ private:
         if (const auto* symbol = as<Symbol>(library)) name = symbol->view();
         if (const auto* text = as<String>(library)) name = text->view();
         const std::string_view stem = name.substr(0, name.find('.'));
-        if (!name.empty() && stem != "libc" && stem != "libm" && stem != "libutf8proc") libraries_.emplace(name);
+        if (!name.empty() && stem != "libc" && stem != "libm" && stem != "libmvec" && stem != "libutf8proc")
+            libraries_.emplace(name);
     }
 
     void scan(CodeInstance* code) {

@@ -10,6 +10,7 @@
 #include "runtime/finalizers.h"
 #include "runtime/interrupts.h"
 #include "runtime/method.h"
+#include "runtime/native.h"
 #include "runtime/object.h"
 #include "support/fatal.h"
 #include "threading/sanitizers.h"
@@ -22,6 +23,7 @@ namespace {
 using boost::context::detail::transfer_t;
 
 constexpr uint32_t kShortcutsInARow = 4096;
+constexpr size_t kRandomStateWords = 5;
 
 std::atomic<bool> has_made_tasks = false;
 
@@ -35,12 +37,11 @@ uint64_t split_mix(uint64_t bits) {
 // The last word counts the children, so that making one leaves the parent's own stream of numbers alone.
 Value split_random_state(Value parent) {
     if (parent == core.nothing) return parent;
-    constexpr size_t kWords = 5;
     constexpr uint64_t kGoldenGamma = 0x9E3779B97F4A7C15;
-    Value child = gc::allocate(kWords * sizeof(uint64_t), type_of(parent));
+    Value child = gc::allocate(kRandomStateWords * sizeof(uint64_t), type_of(parent));
     auto* words = bytes_at<uint64_t>(parent);
-    uint64_t mixed = words[kWords - 1] += kGoldenGamma;
-    for (size_t i = 0; i < kWords; ++i)
+    uint64_t mixed = words[kRandomStateWords - 1] += kGoldenGamma;
+    for (size_t i = 0; i < kRandomStateWords; ++i)
         bytes_at<uint64_t>(child)[i] = mixed = split_mix(mixed + kGoldenGamma + words[i]);
     return child;
 }
@@ -249,6 +250,15 @@ Task* make_task(Value code) {
     task->pool = parent->pool;
     gc::store(task, task->random_state, split_random_state(parent->random_state));
     return task;
+}
+
+JULIET_NATIVE(Value, juliet_seed_task_random_state, (DataType * type)) {
+    Task* task = task_of(current_task());
+    if (task->random_state != core.nothing) return task->random_state;
+    Value state = gc::allocate(kRandomStateWords * sizeof(uint64_t), type);
+    arc4random_buf(bytes_at(state), kRandomStateWords * sizeof(uint64_t));
+    gc::store(task, task->random_state, state);
+    return state;
 }
 
 bool is_only_task() { return !has_made_tasks.load(std::memory_order_relaxed) && adopted_thread_count() == 1; }

@@ -11,6 +11,10 @@ for Lock in (SpinLock, ReentrantLock)
     @eval trylock(::$Lock) = true
 end
 
+# ---- There is no instruction for `fma`, so the C library's sines are the quicker ones.
+
+is_ordinary_angle(::Float64) = false
+
 # ---- Streams
 
 standard_output() = STANDARD_OUTPUT

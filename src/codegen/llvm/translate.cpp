@@ -10,6 +10,8 @@
 
 #include <cmath>
 
+#include "codegen/llvm/vector_math.h"
+
 namespace juliet::llvm_backend {
 namespace {
 
@@ -27,8 +29,10 @@ constexpr uint64_t kObjectAlignment = 8;
 
 class Translator {
 public:
-    Translator(llvm::Module& target, const machine::Module& source, const machine::ObjectOptions& options)
+    Translator(llvm::Module& target, const machine::Module& source, const machine::ObjectOptions& options,
+               const llvm::TargetMachine& machine)
         : context_(target.getContext()),
+          machine_(machine),
           module_(target),
           source_(source),
           options_(options),
@@ -68,6 +72,7 @@ private:
     llvm::MDNode* empty_node() { return llvm::MDNode::get(context_, {}); }
 
     LLVMContext& context_;
+    const llvm::TargetMachine& machine_;
     llvm::Module& module_;
     const machine::Module& source_;
     const machine::ObjectOptions& options_;
@@ -335,6 +340,9 @@ Value* Translator::call(const Instruction& instruction) {
         ir_.SetInsertPoint(next);
     }
     describe_effects(result, call.flags);
+    if ((call.flags & machine::kHasVectorForms) != 0 && call.symbol != kNone) {
+        offer_vector_forms(*result, source_.symbols[call.symbol].c_name, machine_);
+    }
     if ((instruction.flags & machine::kNonNull) != 0) result->addRetAttr(Attribute::NonNull);
     if (call.readable != 0) {
         result->addDereferenceableRetAttr(call.readable);
@@ -507,7 +515,7 @@ std::unique_ptr<llvm::Module> translate(LLVMContext& context, const llvm::Target
     auto result = std::make_unique<llvm::Module>("juliet", context);
     result->setTargetTriple(target.getTargetTriple());
     result->setDataLayout(target.createDataLayout());
-    Translator(*result, module, options).run();
+    Translator(*result, module, options, target).run();
     return result;
 }
 

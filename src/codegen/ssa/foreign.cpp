@@ -31,13 +31,18 @@ ForeignName name_of(Emitter& emitter, Value callee) {
     return {text_of(emitter.get_field(tuple, 0, false).constant), library};
 }
 
+// `@fastmath` names libm's functions by way of libmvec, which allows its less exact vector versions too.
+bool is_math_library(std::string_view library) { return library == "libm.so.6" || library == "libmvec.so.1"; }
+
 // What is known of the C library's functions. Those of libm may set `errno`, which no Julia code relies on.
 uint16_t effects_of(ForeignName name, const SimpleVector* parameters) {
     const auto is_number = [](Value type) { return type == core.float64_type || type == core.float32_type; };
-    if (name.library == "libm.so.6" && parameters->size() > 0 && std::ranges::all_of(*parameters, is_number)) {
-        return machine::kLeaf | machine::kNoAccess;
+    if (is_math_library(name.library) && parameters->size() > 0 && std::ranges::all_of(*parameters, is_number)) {
+        return machine::kLeaf | machine::kNoAccess | (name.library == "libmvec.so.1" ? machine::kHasVectorForms : 0);
     }
     if (!name.library.empty()) return 0;
+    // It gives one object for each task, so a loop may keep that object's fields in registers.
+    if (name.function == "juliet_seed_task_random_state") return machine::kNoAccess;
     if (name.function == "memcmp" || name.function == "memchr" || name.function == "strlen") {
         return machine::kLeaf | machine::kNoWrites;
     }
@@ -73,7 +78,7 @@ ValueId promote(machine::Builder& b, ValueId value, Value declared, bool is_vari
 }
 
 bool is_loaded(ForeignName name) {
-    if (!name.library.empty() && name.library != "libm.so.6") return false;
+    if (!name.library.empty() && !is_math_library(name.library)) return false;
     return catching([&] { find_foreign_symbol(name.function, name.library); }) == nullptr;
 }
 
@@ -81,6 +86,7 @@ void name_callee(Emitter& emitter, Value callee, ForeignName name, machine::Call
     Unit& unit = emitter.unit;
     if (unit.policy().runs_here && is_loaded(name)) {
         call.symbol = unit.symbol(ReferentKind::Foreign, callee, name.function);
+        unit.set_c_name(call.symbol, name.function);
         return;
     }
     machine::Builder& b = emitter.b;

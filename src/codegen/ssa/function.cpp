@@ -334,8 +334,9 @@ Datum FunctionLowering::lower_instruction(ssa::ValueId id) {
             const BuiltinId builtin = instruction.builtin;
             if (may_call_julia(builtin)) check_stack(core.any_type);
             const std::vector<Datum> arguments = operands(id);
-            return lower_builtin(emitter_, {builtin, arguments, instruction.type, !instruction.has(ssa::kNoThrow),
-                                            instruction.has(ssa::kOnStack), flow_.may_reassociate[id], spare_buffers_[id]});
+            return lower_builtin(emitter_,
+                                 {builtin, arguments, instruction.type, !instruction.has(ssa::kNoThrow),
+                                  instruction.has(ssa::kOnStack), flow_.may_reassociate[id], spare_buffers_[id]});
         }
         case ssa::Op::New:
             return emitter_.construct(static_cast<DataType*>(instruction.type), operands(id),

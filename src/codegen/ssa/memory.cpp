@@ -145,7 +145,8 @@ Result memory_new(Emitter& emitter, const BuiltinCall& call) {
     const size_t element_size = layout->size + (layout->element_kind == FieldKind::Union ? 1 : 0);
     const size_t bytes = static_cast<size_t>(count) * element_size;
     const size_t payload = sizeof(Memory) + bytes;
-    const bool is_small = count >= 0 && count <= UINT16_MAX &&
+    const bool is_small =
+        count >= 0 && count <= UINT16_MAX &&
         (call.on_stack ? bytes <= ssa::kLargestStackMemory : gc::cell_size(payload) <= gc::kMaxInlineCell);
 
     ValueId memory = kNone;

@@ -37,6 +37,7 @@ public:
     SymbolId object_symbol(Value object);
     SymbolId runtime_symbol(Runtime id);
     SymbolId symbol(ReferentKind kind, Value object, std::string_view name);
+    void set_c_name(SymbolId id, std::string_view name) { result_.module.symbols[id].c_name = name; }
     SymbolId helper_symbol(Helper helper);
     SymbolId specialized_symbol(CodeInstance* code);  // lowers `code` into this module, sooner or later
     [[nodiscard]] bool includes(CodeInstance* code) const { return symbols_.contains({ReferentKind::Defined, code}); }

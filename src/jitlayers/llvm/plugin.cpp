@@ -14,6 +14,10 @@ namespace {
 namespace orc = llvm::orc;
 using machine::CompiledModule;
 
+void* library_for(const std::string& symbol) {
+    return symbol.starts_with("_ZGV") ? dlopen("libmvec.so.1", RTLD_LAZY | RTLD_LOCAL) : RTLD_DEFAULT;
+}
+
 class LlvmBackend final : public machine::OptimizingBackend {
 public:
     LlvmBackend(const machine::PluginOptions& options, std::unique_ptr<Compiler> compiler)
@@ -57,7 +61,7 @@ private:
         orc::SymbolMap imports;
         for (const std::string& name : code.undefined) {
             // LLVM itself adds calls of the C library and of the compiler's support library.
-            void* address = given.contains(name) ? given[name] : dlsym(RTLD_DEFAULT, name.c_str());
+            void* address = given.contains(name) ? given[name] : dlsym(library_for(name), name.c_str());
             if (address == nullptr) continue;
             imports[session_.intern(name)] = {orc::ExecutorAddr::fromPtr(address), llvm::JITSymbolFlags::Exported};
         }

@@ -176,3 +176,11 @@ function Base.digits!(out::AbstractVector{<:Integer}, x::BigInt; base::Integer =
     digits!(view(out, firstindex(out)+half:lastindex(out)), high; base)
     return out
 end
+
+# Multiplying numbers of like size lets GMP use its fast algorithms.
+function Base.reduce_block(::typeof(identity), op::Union{typeof(*),typeof(Base.mul_prod)}, A::AbstractArray{BigInt},
+                           low::Int, high::Int)
+    low == high && return A[low]
+    middle = low + (high - low) >> 1
+    return Base.reduce_block(identity, op, A, low, middle) * Base.reduce_block(identity, op, A, middle + 1, high)
+end

@@ -19,5 +19,7 @@ end
 
 # The scheduler derives a new task's state from its parent's. `nothing` stands for one that will be seeded from the
 # system on first use.
-task_random_state() = getfield(current_task(), :random_state)::Union{RandomState,Nothing}
-set_task_random_state!(state::RandomState) = setfield!(current_task(), :random_state, state)
+@inline function task_random_state()
+    state = getfield(current_task(), :random_state)
+    return (state === nothing ? ccall(:juliet_seed_task_random_state, Any, (Any,), RandomState) : state)::RandomState
+end

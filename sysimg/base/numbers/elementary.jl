@@ -44,9 +44,14 @@ const √ = sqrt
 
 "`cbrt(x)`, or `∛x`, is the real cube root."
 function cbrt(x::Float64)
-    root = libm_cbrt(x)
-    1e-290 < abs(x) < 1e290 || return root
-    # The library's root may be off in the last place; one Newton step on the exact residual corrects it.
+    1e-290 < abs(x) < 1e290 || return libm_cbrt(x)
+    # A third of the exponent is within 6% of the root. Two of Halley's steps and one of Newton's, on the exact
+    # residual, make that exact.
+    root = copysign(reinterpret(Float64, reinterpret(UInt64, abs(x)) ÷ 0x03 + (UInt64(682) << 52)), x)
+    for _ in 1:2
+        cube = root * root * root
+        root *= (cube + 2.0 * x) / (2.0 * cube + x)
+    end
     square = root * root
     residual = fma(square, root, -x) + fma(root, root, -square) * root
     return root - residual / (3.0 * square)
@@ -101,7 +106,11 @@ sinh(x::IEEEFloat) = libm_sinh(x)
 "`cosh(x)` is the hyperbolic cosine."
 cosh(x::IEEEFloat) = libm_cosh(x)
 "`tanh(x)` is the hyperbolic tangent."
-tanh(x::IEEEFloat) = libm_tanh(x)
+function tanh(x::IEEEFloat)
+    size = abs(Float64(x))
+    # Away from zero nothing cancels, and `exp` is much quicker than the `expm1` that the library goes through.
+    return size >= 1.0 ? oftype(x, copysign(1.0 - 2.0 / (libm_exp(2.0 * size) + 1.0), x)) : libm_tanh(x)
+end
 "`asinh(x)` is the inverse of `sinh`."
 asinh(x::IEEEFloat) = libm_asinh(x)
 "`acosh(x)` is the inverse of `cosh`."

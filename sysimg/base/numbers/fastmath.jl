@@ -29,18 +29,28 @@ sub_fast(x::FastFloat) = neg_float_fast(x)
 gt_fast(x, y) = lt_fast(y, x)
 ge_fast(x, y) = le_fast(y, x)
 pow_fast(x, y) = x^y
-pow_fast(x::T, y::T) where {T<:FastFloat} = T(Base.libm_pow(Float64(x), Float64(y)))
 pow_fast(x, n::Val) = Base.literal_pow(^, x, n)
 append!(REPLACEMENTS, (:> => :gt_fast, :>= => :ge_fast, :^ => :pow_fast))
 
-for f in (:sqrt, :min, :max, :abs, :abs2, :inv, :isnan, :isinf, :isfinite, :exp, :log, :log2, :log10, :log1p, :sin,
-          :cos, :tan, :asin, :acos, :acosh, :atanh)
+const VECTORIZED = (:exp, :exp2, :exp10, :expm1, :log, :log2, :log10, :log1p, :cbrt, :sin, :cos, :tan, :asin, :acos,
+                    :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh)
+
+for f in (:sqrt, :min, :max, :abs, :abs2, :inv, :isnan, :isinf, :isfinite, :hypot, VECTORIZED...)
     fast = Symbol(f, :_fast)
     push!(REPLACEMENTS, f => fast)
     @eval $fast(arguments...) = $f(arguments...)
 end
-for f in (:log, :log2, :log10, :log1p, :sin, :cos, :tan, :asin, :acos, :acosh, :atanh)
-    @eval $(Symbol(f, :_fast))(x::FastFloat) = $(GlobalRef(Base, Symbol(:libm_, f)))(x)
+
+# These are libm's functions. Naming libmvec lets a loop call its versions of them for vectors.
+for (T, suffix) in ((Float64, Symbol("")), (Float32, :f))
+    for f in VECTORIZED
+        name = QuoteNode(Symbol(f, suffix))
+        @eval $(Symbol(f, :_fast))(x::$T) = ccall(($name, "libmvec.so.1"), $T, ($T,), x)
+    end
+    for (f, c_name) in ((:pow, :pow), (:atan, :atan2), (:hypot, :hypot))
+        name = QuoteNode(Symbol(c_name, suffix))
+        @eval $(Symbol(f, :_fast))(x::$T, y::$T) = ccall(($name, "libmvec.so.1"), $T, ($T, $T), x, y)
+    end
 end
 sqrt_fast(x::FastFloat) = sqrt_llvm_fast(x)
 min_fast(x::T, y::T) where {T<:FastFloat} = min_float_fast(x, y)
@@ -66,6 +76,8 @@ function make_fastmath(@nospecialize(ex))
     arguments = Any[make_fastmath(argument) for argument in ex.args]
     if ex.head === :call
         ex.args[1] === :^ && length(arguments) == 3 && arguments[3] isa Int && (arguments[3] = Val(arguments[3]))
+        arguments[1] = fast_function(ex.args[1])
+    elseif ex.head === :. && length(arguments) == 2 && isexpr(arguments[2], :tuple)
         arguments[1] = fast_function(ex.args[1])
     end
     return Expr(ex.head, arguments...)

@@ -8,14 +8,14 @@ export sin, cos, tan, sincos, sec, csc, cot, asin, acos, atan, asec, acsc, acot,
 @noinline throw_infinite_angle(f::Symbol, x) = throw_domain_error(x, "`", f, "(x)` is only defined for finite `x`.")
 
 "`sin(x)` is the sine of `x` radians."
-sin(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:sin, x) : libm_sin(x)
+sin(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:sin, x) : finite_sin(x)
 "`cos(x)` is the cosine of `x` radians."
-cos(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:cos, x) : libm_cos(x)
+cos(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:cos, x) : finite_cos(x)
 "`tan(x)` is the tangent of `x` radians."
-tan(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:tan, x) : libm_tan(x)
+tan(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:tan, x) : finite_tan(x)
 "`sincos(x)` is `(sin(x), cos(x))`."
 sincos(x) = (sin(x), cos(x))
-sincos(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:sincos, x) : (libm_sin(x), libm_cos(x))
+sincos(x::IEEEFloat) = isinf(x) ? throw_finite_domainerror(:sincos, x) : finite_sincos(x)
 "`asin(x)` is the inverse of `sin`."
 asin(x::IEEEFloat) = abs(x) > one(x) ? throw_domain_error(x, "asin(x) is not defined for |x| > 1.") : libm_asin(x)
 "`acos(x)` is the inverse of `cos`."

@@ -88,6 +88,23 @@ end
 repeat(s::AbstractString, count::Integer) = repeat(String(s), count)
 repeat(c::AbstractChar, count::Integer) = repeat(Char(c), count)
 
+function String(chars::Vector{Char})
+    source = snapshot(chars)
+    size = 0
+    for c in source
+        size += ncodeunits(c)
+    end
+    s = Core._string_new(size)
+    GC.@preserve s begin
+        p, stop = pointer(s), pointer(s) + size
+        for c in source
+            p + ncodeunits(c) <= stop || break  # another thread changed the vector
+            p = store_text(p, c)
+        end
+    end
+    return s
+end
+
 function reverse(s::DenseString)
     offset = ncodeunits(s)
     reversed = Core._string_new(offset)

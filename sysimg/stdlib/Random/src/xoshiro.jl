@@ -21,11 +21,7 @@ const GLOBAL_RNG = TaskLocalRNG()
 const AnyXoshiro = Union{Xoshiro,TaskLocalRNG}
 
 state_of(rng::Xoshiro) = rng.state
-@inline function state_of(::TaskLocalRNG)
-    state = Base.task_random_state()
-    return state === nothing ? fresh_task_state() : state
-end
-@noinline fresh_task_state() = Base.set_task_random_state!(Xoshiro().state)::RandomState
+@inline state_of(::TaskLocalRNG) = Base.task_random_state()
 
 words_of(rng::AnyXoshiro) = (s = state_of(rng); (s.s0, s.s1, s.s2, s.s3, s.s4))
 

@@ -34,13 +34,14 @@ mean(f, x::Number) = f(x) / 1
 mean!(R::AbstractArray, A::AbstractArray) = sum!(R, A) ./= length(A) ÷ max(1, length(R))
 
 squared_distance(x, center) = x isa AbstractArray ? abs2.(x - center) : abs2(x - center)
+Base.is_cheap_to_sum(::Base.Fix2{typeof(squared_distance),<:Union{Float32,Float64}}) = true
 
 "`varm(itr, mean; corrected = true, dims)` is the variance about a known mean."
 function varm(A::AbstractArray, center; corrected::Bool = true, dims = :)
     degrees = max(0, slice_length(A, dims) - corrected)
     dims isa Colon || return sum(abs2, A .- center; dims) / degrees
     isempty(A) && return oftype(abs2(zero(eltype(A))) / 1, NaN)
-    return sum(x -> squared_distance(x, center), A) / degrees
+    return sum(Base.Fix2(squared_distance, center), A) / degrees
 end
 
 varm(itr, center; corrected::Bool = true) = varm(collect(itr), center; corrected)
