@@ -9,7 +9,7 @@ LLVM_CONFIG ?= llvm-config-$(LLVM_VERSION)
 CLANG_FORMAT ?= clang-format-$(LLVM_VERSION)
 CLANG_TIDY ?= clang-tidy-$(LLVM_VERSION)
 LINKER ?= lld
-OPTIMIZE ?= -O2
+OPTIMIZE ?= $(if $(SANITIZE),-O1,-O2)
 JOBS ?= $(shell nproc)
 
 # 1 keeps the runtime's assertions and verifies the IR after every pass.
@@ -35,7 +35,13 @@ ifeq ($(FORCE_ASSERTIONS),1)
 JULIET_CXXFLAGS += -DJULIET_ASSERTIONS
 endif
 ifneq ($(SANITIZE),)
-JULIET_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DJULIET_ASSERTIONS
+# The collector scans the real stack, so AddressSanitizer must not move variables elsewhere.
+JULIET_CXXFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DJULIET_ASSERTIONS \
+    $(if $(findstring address,$(SANITIZE)),-fsanitize-address-use-after-return=never)
+# The runtime frees nothing at exit, and answers a refused allocation with an `OutOfMemoryError`.
+export ASAN_OPTIONS ?= detect_leaks=0:allocator_may_return_null=1
+export UBSAN_OPTIONS ?= print_stacktrace=1
+export JULIET_SANITIZE := $(SANITIZE)
 JULIET_LDFLAGS += -fsanitize=$(SANITIZE) -shared-libsan -Wl,-rpath,$(shell $(CXX) -print-runtime-dir)
 endif
 

@@ -17,7 +17,9 @@ GUEST_SOURCES := $(call sources,src/wasm/guest)
 STANDALONE_SOURCES := $(call sources,src/cli/standalone)
 RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(GUEST_SOURCES),$(call sources,src))
 UNIT_SOURCES := $(call sources,test/unit)
-ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(UNIT_SOURCES))
+FUZZ_SOURCES := $(call sources,test/fuzz)
+ALL_OBJECTS := $(call objects,$(RUNTIME_SOURCES) $(PLUGIN_SOURCES) $(CLI_SOURCES) $(STANDALONE_SOURCES) $(UNIT_SOURCES) \
+    $(FUZZ_SOURCES))
 
 JULIET := $(BUILD)/bin/juliet
 LIBJULIA := $(BUILD)/lib/libjulia.so
@@ -141,6 +143,13 @@ run-tests: all $(UNIT_TESTS)
 .PHONY: test-tiers
 test-tiers: all
 	@test/run.py --juliet $(JULIET) $(foreach tier,interpret baseline llvm,with:--tier=$(tier) test/conformance test/cases)
+
+include test/fuzz/fuzz.mk
+
+.PHONY: soak
+SOAK_SECONDS ?= 600
+soak: all
+	$(JULIET) -t 4 test/soak.jl $(SOAK_SECONDS)
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
 run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS))

@@ -1,6 +1,8 @@
 // What the `juliet` program does. It is part of the library, so that the program itself is only a call.
 #include "cli/run.h"
 
+#include <alloca.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -13,8 +15,10 @@
 #include "image/executable.h"
 #include "image/image.h"
 #include "interpreter/top_level.h"
+#include "runtime/crash_report.h"
 #include "runtime/lasting_identity.h"
 #include "runtime/method.h"
+#include "runtime/out_of_memory.h"
 #include "threading/threading.h"
 #include "wasm/wasm.h"
 
@@ -25,12 +29,34 @@ constexpr const char* kVersion = "juliet version 0.1.0 (Julia 1.12)";
 
 // Interpreted frames are several times the size of compiled ones, and recursion that works in compiled code should
 // work before it is compiled. The first thread's stack grows on demand up to this limit.
+constexpr rlim_t kWantedStack = rlim_t{__has_feature(address_sanitizer) ? 256 : 64} << 20;
+
 void enlarge_stack() {
-    constexpr rlim_t kWantedStack = rlim_t{64} << 20;
     rlimit limit{};
     if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= kWantedStack) return;
     limit.rlim_cur = std::min(kWantedStack, limit.rlim_max);
     setrlimit(RLIMIT_STACK, &limit);
+}
+
+// A stack that cannot grow because the heap has taken all addresses would crash, so it takes its own at the start.
+__attribute__((noinline, no_sanitize("address"))) void claim_stack(rlim_t address_space) {
+    rlimit limit{};
+    getrlimit(RLIMIT_STACK, &limit);
+    limit.rlim_cur = std::min({kWantedStack, address_space / 16, limit.rlim_max});
+    if (setrlimit(RLIMIT_STACK, &limit) != 0 || !has_address_space(limit.rlim_cur)) return;
+    *static_cast<volatile char*>(alloca(limit.rlim_cur - limit.rlim_cur / 16)) = 0;
+}
+
+// The settings that only a process of Juliet's own may change.
+void take_over_process() {
+    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+        claim_stack(space.rlim_cur);
+        mallopt(M_ARENA_MAX, 1);  // each further arena reserves 64 MB
+    } else {
+        enlarge_stack();
+    }
+    handle_failures_of_new();
+    report_crashes();
 }
 
 // Calls a function of Base with the words of the command line, and with `form` unless that is null.
@@ -89,7 +115,7 @@ int ship(const Shipment& shipment, const Options& options) {
 
 int run_shipped_program(int argc, char** argv) {
     if (!set_up_threads(nullptr)) return 1;
-    enlarge_stack();
+    take_over_process();
     if (!start_runtime("/proc/self/exe") || !start_compiling({})) return 1;
     return run_client("_start_shipped", {argv, static_cast<size_t>(argc)});
 }
@@ -110,7 +136,7 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
     }
     if (!set_up_threads(options.threads)) return 1;
 
-    enlarge_stack();
+    take_over_process();
     gc::set_stress(options.gc_stress);
     heap_is_reproducible = options.output_image != nullptr || !wanted.empty();
     if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;

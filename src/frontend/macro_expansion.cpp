@@ -1,6 +1,7 @@
 // Calling macros. Each result is wrapped in a `hygienic-scope` and expanded in turn; hygiene is resolved once the
 // outermost call is complete, since an inner macro can escape into the scope of an outer one.
 #include "frontend/hygiene.h"
+#include "frontend/limits.h"
 #include "frontend/lowering.h"
 #include "frontend/syntax_forms.h"
 #include "runtime/builtins.h"
@@ -25,11 +26,16 @@ public:
         auto* expr = as<Expr>(value);
         if (expr == nullptr) return value;
         check_stack();
+        if (levels_ > kDeepestSyntax) throw_syntax_error(too_deep_message());
+        if (++nodes_ > kMostSyntaxNodes) throw_too_large();
+        const Nesting nesting(levels_);
         const Symbol* head = expr->head;
         if (head == "macrocall"_sym) return expand_call(expr, nullptr);
         if (head == "inert"_sym || head == "module"_sym || head == "toplevel"_sym) return value;
-        if (head == "quote"_sym)
+        if (head == "quote"_sym) {
+            checked_size(expr);
             return map_arguments(expr, [&](Value part, size_t) { return map_interpolations(part); });
+        }
         if (head == "do"_sym && expr->size() == 2) {
             if (Expr* call = as_expr(expr->arg(0), "macrocall"_sym)) return expand_call(call, expr->arg(1));
         }
@@ -80,6 +86,12 @@ private:
 
     Value expand_call(const Expr* call, Value do_block) {
         if (call->size() < 2) throw_syntax_error("malformed \"macrocall\" expression");
+        if (call->arg(0) == nullptr) throw_undefined_reference();
+        if (calls_ == kDeepestMacroCalls) {
+            throw_syntax_error("macro calls are nested more than " + std::to_string(kDeepestMacroCalls) +
+                               " levels deep, in the expansion of " + quoted_source(call->arg(0)));
+        }
+        const Nesting nesting(calls_);
         auto* source = as<LineNumberNode>(call->arg(1));
         if (source == nullptr) source = make_line_number(0, core.nothing);
 
@@ -89,7 +101,9 @@ private:
         arguments.insert(arguments.end(), call->values().begin() + 2, call->values().end());
         for (size_t i = 3; i < arguments.size(); ++i) {
             if (arguments[i] == nullptr) throw_undefined_reference();
-            if (depth_ == 0) arguments[i] = copy_ast(arguments[i]);
+            if (depth_ > 0) continue;
+            checked_size(arguments[i]);
+            arguments[i] = copy_ast(arguments[i]);
         }
 
         TaskState* task = current_task();
@@ -121,7 +135,10 @@ private:
 
     MacroContext root_;
     const MacroContext* context_ = &root_;
-    int depth_ = 0;  // of macro results, escaped or not
+    int depth_ = 0;      // of macro results, escaped or not
+    size_t levels_ = 0;  // of `Expr`s
+    size_t calls_ = 0;   // whose results are being expanded
+    size_t nodes_ = 0;
     bool recursive_;
     bool wraps_errors_;
 };
@@ -133,6 +150,7 @@ Value expand_macros(Module* module, Value expression, bool recursive) {
 }
 
 JULIET_NATIVE(Value, juliet_macroexpand, (Value module, Value expression, bool recursive)) {
+    checked_size(expression);
     return Expander(expect<Module>(module, "macroexpand"), recursive, false).expand(copy_ast(expression));
 }
 

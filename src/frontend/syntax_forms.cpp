@@ -1,6 +1,7 @@
 // Recognising forms of surface syntax.
 #include "frontend/syntax_forms.h"
 
+#include "frontend/limits.h"
 #include "runtime/method.h"
 
 namespace juliet {
@@ -37,7 +38,37 @@ Value as_keyword(Value argument) {
     return assignment != nullptr ? make_expr("kw"_sym, assignment->values()) : argument;
 }
 
+struct SyntaxCounter {
+    size_t nodes = 0;
+    size_t leaves = 0;
+
+    void add(Value tree, size_t depth, bool is_quoted) {
+        if (tree == nullptr) throw_undefined_reference();
+        while (is_quoted && is<QuoteNode>(tree)) tree = static_cast<QuoteNode*>(tree)->value;
+        ++leaves;
+        const auto* expr = as<Expr>(tree);
+        if (expr == nullptr) return;
+        if (depth > kDeepestSyntax) throw_syntax_error(too_deep_message());
+        if (++nodes > kMostSyntaxNodes) throw_too_large();
+        // What these hold is evaluated piece by piece, or not at all.
+        const Symbol* head = expr->head;
+        if (!is_quoted && (head == "module"_sym || head == "toplevel"_sym || head == "inert"_sym)) return;
+        check_stack();
+        for (Value part : expr->values()) add(part, depth + 1, is_quoted || head == "quote"_sym);
+    }
+};
+
 }  // namespace
+
+size_t checked_size(Value tree) {
+    SyntaxCounter counter;
+    counter.add(tree, 0, false);
+    return counter.leaves;
+}
+
+void throw_too_large() {
+    throw_syntax_error("expression has more than " + std::to_string(kMostSyntaxNodes) + " parts");
+}
 
 Value anonymous_signature(Value arguments) {
     check_stack();

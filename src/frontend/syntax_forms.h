@@ -52,6 +52,10 @@ Expr* map_arguments(Expr* expr, Change change) {
     return result;
 }
 
+// Counts the nodes and leaves of a tree. Throws if it is beyond `kDeepestSyntax` or `kMostSyntaxNodes`, or has a hole.
+size_t checked_size(Value tree);
+[[noreturn]] void throw_too_large();
+
 std::string quoted_source(Value expression);  // as source text in double quotes, for messages
 [[noreturn]] void throw_syntax_error(std::string_view message);
 

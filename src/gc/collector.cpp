@@ -186,11 +186,15 @@ bool collect_for_room() {
     return hold_reserve();
 }
 
-void fail_out_of_memory() {
-    release_reserve();
+bool spend_reserve() {
     // Unwinding is likely to drop what filled the heap, so a full collection follows soon, but not during the throw.
     collector->young_bytes = collector->young_budget - kMegabyte;
     collector->full_threshold = 0;
+    return release_reserve();
+}
+
+void fail_out_of_memory() {
+    spend_reserve();
     if (collector->client.out_of_memory != nullptr) collector->client.out_of_memory();
     fatal("out of memory");
 }

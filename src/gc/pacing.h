@@ -15,6 +15,8 @@ void charge_stress(size_t cells);
 // After the system has refused memory. Returns whether it is worth asking again.
 bool collect_for_room();
 [[noreturn]] void fail_out_of_memory();
+// The same where nothing can be collected: frees what was held back, if it still is, and brings on a full collection.
+bool spend_reserve();
 
 // For the collector: takes back what is free in every thread's runs.
 void take_back_runs();

@@ -58,19 +58,24 @@ bool is_small(size_t bytes) { return bytes <= kLargestPiece - sizeof(Piece); }
 size_t size_index(size_t bytes) { return std::bit_width((bytes + sizeof(Piece) - 1) / kSmallestPiece); }
 
 void* allocate_zeroed(size_t bytes) {
-    void* memory = std::calloc(bytes, 1);
-    if (memory == nullptr) throw std::bad_alloc();
-    return memory;
+    for (;;) {
+        if (void* memory = std::calloc(bytes, 1)) return memory;
+        const std::new_handler make_room = std::get_new_handler();
+        if (make_room == nullptr) throw std::bad_alloc();
+        make_room();
+    }
 }
 
 __attribute__((noinline)) void refill(size_t index) {
-    const std::lock_guard guard(registry->mutex);
+    std::unique_lock guard(registry->mutex);
     if (std::vector<FreeList>& spare = registry->spare[index]; !spare.empty()) {
         cache[index] = spare.back();
         spare.pop_back();
         return;
     }
+    guard.unlock();  // throwing for lack of memory may need scanned memory
     const Slab slab{static_cast<char*>(allocate_zeroed(kSlabSize)), kSmallestPiece << index};
+    guard.lock();
     registry->slabs.push_back(slab);
     for (size_t offset = 0; offset < kSlabSize; offset += slab.piece_size) {
         cache[index].push(reinterpret_cast<Piece*>(slab.start + offset));

@@ -122,8 +122,9 @@ bool hold_reserve() {
     return true;
 }
 
-void release_reserve() {
-    if (void* mapping = reserve.exchange(nullptr)) munmap(mapping, kReserveBytes);
+bool release_reserve() {
+    void* mapping = reserve.exchange(nullptr);
+    return mapping != nullptr && munmap(mapping, kReserveBytes) == 0;
 }
 
 }  // namespace juliet::gc

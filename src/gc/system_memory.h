@@ -21,6 +21,6 @@ void release_unused_buffers();
 
 // Address space that is held back, so that there is room to collect and to throw when memory runs out.
 bool hold_reserve();
-void release_reserve();
+bool release_reserve();  // false if it was not held
 
 }  // namespace juliet::gc

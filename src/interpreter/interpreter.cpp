@@ -6,6 +6,7 @@
 
 #include "interpreter/bytecode.h"
 #include "runtime/builtins.h"
+#include "runtime/finalizers.h"
 #include "runtime/object.h"
 
 namespace juliet {
@@ -50,6 +51,7 @@ private:
     // Counts a back edge. Returns the function's result if compiled code has finished it.
     Value take_back_edge(uint32_t& header) {
         poll(task_, true);
+        run_finalizers_before_allocating();
         ++instance->warmth;
         if (++back_edges_ < hot_loop_interval || enter_hot_loop == nullptr) [[likely]]
             return nullptr;

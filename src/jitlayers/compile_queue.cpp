@@ -13,11 +13,16 @@
 #include <utility>
 
 #include "jitlayers/plugin_loader.h"
+#include "runtime/out_of_memory.h"
 
 namespace juliet::jit {
 namespace {
 
 constexpr size_t kStackBytes = size_t{16} << 20;
+// LLVM cannot recover from a failed allocation, so it is not loaded or run without this much room.
+constexpr size_t kRoomToLoad = size_t{256} << 20;
+constexpr size_t kRoomToCompile = size_t{48} << 20;
+constexpr const char* kNoRoom = "out of memory";
 
 using Outcome = std::optional<std::string>;
 
@@ -34,6 +39,10 @@ public:
             static thread_local const ExitGuard guard;
         }
         std::unique_lock lock(mutex_);
+        if (has_given_up_) {
+            if (outcome != nullptr) *outcome = kNoRoom;
+            return;
+        }
         if (!has_thread_ && !(has_thread_ = start_thread())) {
             if (outcome != nullptr) *outcome = "cannot start the compiler's thread";
             return;
@@ -87,6 +96,22 @@ private:
         return request;
     }
 
+    // Memory has run out in the middle of a job. Whatever is not optimised yet stays so.
+    [[noreturn]] static void give_up() {
+        CompileQueue& queue = instance();
+        {
+            const std::lock_guard lock(queue.mutex_);
+            queue.has_given_up_ = true;
+            queue.is_busy_ = false;
+            if (queue.awaited_ != nullptr) *queue.awaited_ = kNoRoom;
+            for (const Request& request : queue.requests_) {
+                if (request.outcome != nullptr) *request.outcome = kNoRoom;
+            }
+            queue.changed_.notify_all();
+        }
+        for (;;) pause();
+    }
+
     [[noreturn]] void serve() {
         pthread_setname_np(pthread_self(), "juliet-llvm");
         std::unique_lock lock(mutex_);
@@ -94,13 +119,16 @@ private:
             changed_.wait(lock, [&] { return !requests_.empty() && (!is_stopped_ || requests_.front().outcome); });
             Request request = take_most_urgent();
             is_busy_ = true;
+            awaited_ = request.outcome;
             lock.unlock();
+            give_up_thread = give_up;
             std::string error = run(request.job);
+            give_up_thread = nullptr;
             lock.lock();
             is_busy_ = false;
             if (request.outcome != nullptr) {
                 *request.outcome = std::move(error);
-            } else if (!error.empty() && !std::exchange(has_warned_, true)) {
+            } else if (!error.empty() && error != kNoRoom && !std::exchange(has_warned_, true)) {
                 std::fprintf(stderr, "WARNING: hot code stays unoptimised: %s\n", error.c_str());
             }
             changed_.notify_all();
@@ -108,6 +136,9 @@ private:
     }
 
     static std::string run(Job& job) {
+        static bool has_run = false;
+        if (!has_address_space(has_run ? kRoomToCompile : kRoomToLoad)) return kNoRoom;
+        has_run = true;
         machine::Backend* backend = optimizing_backend();
         // Exit handlers run last to first, and LLVM has just registered its own.
         [[maybe_unused]] static const int registered = std::atexit(stop_before_destructors);
@@ -117,8 +148,9 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Request> requests_;
+    Outcome* awaited_ = nullptr;  // of the job at hand
     bool has_thread_ = false;
-
+    bool has_given_up_ = false;
     bool has_warned_ = false;
     bool is_busy_ = false;
     bool is_stopped_ = false;

@@ -47,8 +47,6 @@ void throw_undefined_reference() { throw_core("UndefRefError"_sym); }
 
 void throw_divide_error() { throw_core("DivideError"_sym); }
 
-void throw_out_of_memory() { throw_core("OutOfMemoryError"_sym); }
-
 void throw_field_error(Value type, Symbol* field) { throw_core("FieldError"_sym, {type, field}); }
 
 void throw_method_error(Values call, World world) {

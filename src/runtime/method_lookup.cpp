@@ -1,6 +1,8 @@
 // Which methods a call with given types may reach.
 // Specificity is decided here, among the few methods that apply, so that defining a method compares it with none.
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "runtime/dispatch.h"
 #include "runtime/method_table.h"
@@ -12,6 +14,28 @@ namespace {
 bool outranks(const MethodMatch& a, const MethodMatch& b) {
     return a.method != b.method && is_more_specific(a.method->signature, b.method->signature);
 }
+
+// For each match, those that it has to be compared with: all if they are few, else those that it may intersect.
+class Rivals {
+public:
+    explicit Rivals(std::span<const MethodMatch> matches) : matches_(matches) {
+        if (matches.size() <= kMostComparedInPairs) return;
+        for (const MethodMatch& match : matches) index_.add(signature_types(match.method->signature));
+    }
+
+    [[nodiscard]] std::vector<uint32_t> of(size_t i) const {
+        if (index_.size() > 0) return index_.candidates(signature_types(matches_[i].method->signature));
+        std::vector<uint32_t> all(matches_.size());
+        std::iota(all.begin(), all.end(), 0);
+        return all;
+    }
+
+private:
+    static constexpr size_t kMostComparedInPairs = 200;
+
+    std::span<const MethodMatch> matches_;
+    SignatureIndex index_;
+};
 
 class Lookup {
 public:
@@ -65,7 +89,7 @@ private:
     void gather_covering() {
         const SignatureFilter filter = SignatureFilter::of_query(signature_);
         for_each_related_table(signature_, [&](const MethodTable* table) {
-            for_each_candidate(table->methods, table->method_filters, filter, [&](Value item) {
+            for_each_candidate(table->methods, table->method_filters, signature_, filter, [&](Value item) {
                 auto* method = static_cast<Method*>(item);
                 environment_.clear();
                 if (!is_subtype(signature_, method->signature, environment_)) {
@@ -106,8 +130,12 @@ private:
         auto& matches = result_.matches;
         if (matches.size() < 2) return;
         gc::Vector<MethodMatch> kept;
-        for (const MethodMatch& match : matches) {
-            const bool hidden = std::any_of(matches.rbegin(), matches.rend(), [&](const MethodMatch& other) {
+        const Rivals rivals(matches);
+        for (size_t i = 0; i < matches.size(); ++i) {
+            const MethodMatch& match = matches[i];
+            const std::vector<uint32_t> others = rivals.of(i);
+            const bool hidden = std::any_of(others.rbegin(), others.rend(), [&](uint32_t j) {
+                const MethodMatch& other = matches[j];
                 return other.method != match.method &&
                        (other.covers || is_subtype(match.signature, other.method->signature)) && outranks(other, match);
             });
@@ -123,18 +151,22 @@ private:
         if (count < 2) return;
         std::vector<std::vector<uint32_t>> outranked(count);
         std::vector<int64_t> superiors(count);
+        const Rivals rivals(matches);
         for (uint32_t i = 0; i < count; ++i) {
-            for (uint32_t j = 0; j < count; ++j) {
+            for (const uint32_t j : rivals.of(i)) {
                 if (!outranks(matches[i], matches[j])) continue;
                 outranked[i].push_back(j);
                 ++superiors[j];
             }
         }
         gc::Vector<MethodMatch> sorted;
-        while (sorted.size() < count) {
-            const auto best = std::min_element(superiors.begin(), superiors.end()) - superiors.begin();
-            superiors[best] = INT64_MAX;
-            for (const uint32_t j : outranked[best]) --superiors[j];
+        std::set<std::pair<int64_t, uint32_t>> waiting;
+        for (uint32_t i = 0; i < count; ++i) waiting.emplace(superiors[i], i);
+        while (!waiting.empty()) {
+            const uint32_t best = waiting.extract(waiting.begin()).value().second;
+            for (const uint32_t j : outranked[best]) {
+                if (waiting.erase({superiors[j], j}) != 0) waiting.emplace(--superiors[j], j);
+            }
             sorted.push_back(matches[best]);
         }
         matches = std::move(sorted);
@@ -142,8 +174,10 @@ private:
 
     [[nodiscard]] bool has_ambiguity() const {
         const auto& matches = result_.matches;
+        const Rivals rivals(matches);
         for (size_t j = 1; j < matches.size(); ++j) {
-            for (size_t i = 0; i < j; ++i) {
+            for (const size_t i : rivals.of(j)) {
+                if (i >= j) break;
                 if (matches[i].covers && matches[j].covers) return true;
                 if (are_disjoint(matches[i].signature, matches[j].signature) || outranks(matches[i], matches[j]))
                     continue;

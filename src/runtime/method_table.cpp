@@ -48,12 +48,51 @@ void append(MethodTable* table, List* items, String*& filters, Value item, const
     items->push(item);
 }
 
+struct IndexedList {
+    size_t searches = 0;
+    SignatureIndex index;
+};
+
+// Indexes are caches, so images do without them. Tables are never freed.
+std::unordered_map<const List*, IndexedList>& indexed_lists() {
+    static auto& lists = *new std::unordered_map<const List*, IndexedList>;
+    return lists;
+}
+
+Values types_of(Value item) {
+    if (const auto* method = as<Method>(item)) return signature_types(method->signature);
+    if (const auto* entry = as<DispatchEntry>(item)) return entry->types->values();
+    return signature_types(static_cast<SimpleVector*>(item)->at(0));
+}
+
+bool has_ended(Value watcher) {
+    const auto* entry = as<DispatchEntry>(watcher);
+    return entry != nullptr && entry->max_world != kLastWorld;
+}
+
+// Instead of letting the list grow, if that frees half of it.
+void drop_ended_watchers(MethodTable* table) {
+    List* watchers = table->watchers;
+    const Values values = watchers->values();
+    if (values.empty() || values.size() < table->watcher_filters->as_span<SignatureFilter>().size()) return;
+    if (2 * std::ranges::count_if(values, has_ended) < watchers->count) return;
+    const auto filters = table->watcher_filters->as_span<SignatureFilter>();
+    size_t kept = 0;
+    for (size_t i = 0; i < values.size(); ++i) {
+        if (has_ended(values[i])) continue;
+        filters[kept] = filters[i];
+        watchers->items->set(kept++, values[i]);
+    }
+    watchers->count = static_cast<int64_t>(kept);
+    indexed_lists().erase(watchers);
+}
+
 // Calls `visit` for the current methods that may intersect `signature`.
 template <class Visit>
 void for_each_current_method(Value signature, Visit visit) {
     const SignatureFilter filter = SignatureFilter::of_query(signature);
     for_each_related_table(signature, [&](const MethodTable* table) {
-        for_each_candidate(table->methods, table->method_filters, filter, [&](Value item) {
+        for_each_candidate(table->methods, table->method_filters, signature, filter, [&](Value item) {
             auto* method = static_cast<Method*>(item);
             if (method->max_world == kLastWorld) visit(method);
         });
@@ -90,7 +129,7 @@ void notify(Value watcher, const Method* method, World last_world) {
 void notify_watchers(const Method* method, World last_world) {
     const SignatureFilter filter = SignatureFilter::of_method(method->signature);
     for_each_related_table(method->signature, [&](const MethodTable* table) {
-        for_each_candidate(table->watchers, table->watcher_filters, filter,
+        for_each_candidate(table->watchers, table->watcher_filters, method->signature, filter,
                            [&](Value watcher) { notify(watcher, method, last_world); });
     });
 }
@@ -166,6 +205,16 @@ MethodTable* make_method_table() {
     return table;
 }
 
+const SignatureIndex* index_of(const List* items) {
+    constexpr int64_t kFewestIndexed = 256;
+    constexpr size_t kSearchesBeforeIndexing = 64;  // which together cost about as much as making the index
+    if (items->count < kFewestIndexed) return nullptr;
+    auto& [searches, index] = indexed_lists()[items];
+    if (++searches < kSearchesBeforeIndexing) return nullptr;
+    for (Value item : items->values().subspan(index.size())) index.add(types_of(item));
+    return &index;
+}
+
 MethodTable* home_table(Value signature) {
     const DataType* callee = callee_type(signature);
     if (callee == nullptr || is_kind(callee)) return core.abstract_methods;
@@ -179,6 +228,7 @@ MethodTable* home_table(Value signature) {
 
 void add_watcher(Value signature, Value watcher) {
     MethodTable* table = home_table(signature);
+    drop_ended_watchers(table);
     append(table, table->watchers, table->watcher_filters, watcher, SignatureFilter::of_query(signature));
 }
 
@@ -203,7 +253,7 @@ Method* define_method(const MethodDefinition& definition) {
     const NewWorld world;
     MethodTable* table = home_table(signature);
     const SignatureFilter filter = SignatureFilter::of_method(signature);
-    for_each_candidate(table->methods, table->method_filters, filter, [&](Value item) {
+    for_each_candidate(table->methods, table->method_filters, signature, filter, [&](Value item) {
         auto* old = static_cast<Method*>(item);
         if (old->max_world == kLastWorld && types_equal(old->signature, signature)) retire(old, world.number() - 1);
     });

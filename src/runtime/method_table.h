@@ -7,6 +7,7 @@
 
 #include "runtime/method.h"
 #include "runtime/signature_filter.h"
+#include "runtime/signature_index.h"
 
 namespace juliet {
 
@@ -36,14 +37,23 @@ void for_each_related_table(Value signature, Visit visit) {
     }
 }
 
-// Calls `visit` for each item whose filter does not rule it out.
+// Null unless `items`, the methods or the watchers of a table, are many and often searched.
+const SignatureIndex* index_of(const List* items);
+
+// Calls `visit`, oldest first, for each item that may intersect `signature`, whose filter is `wanted`.
 template <class Visit>
-void for_each_candidate(const List* items, const String* filters, const SignatureFilter& wanted, Visit visit) {
+void for_each_candidate(const List* items, const String* filters, Value signature, const SignatureFilter& wanted,
+                        Visit visit) {
     const Values values = items->values();
     if (values.empty()) return;
     const auto summaries = filters->as_span<SignatureFilter>();
-    for (size_t i = 0; i < values.size(); ++i) {
+    const auto consider = [&](size_t i) {
         if (summaries[i].may_meet(wanted)) visit(values[i]);
+    };
+    if (const SignatureIndex* index = index_of(items)) {
+        for (const uint32_t i : index->candidates(signature_types(signature))) consider(i);
+    } else {
+        for (size_t i = 0; i < values.size(); ++i) consider(i);
     }
 }
 

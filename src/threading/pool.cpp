@@ -13,6 +13,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "runtime/crash_report.h"
 #include "runtime/interrupts.h"
 #include "support/fatal.h"
 #include "threading/event_loop.h"
@@ -74,6 +75,7 @@ void start_pool(Pool& pool) {
             if (worker == workers[0]) continue;
             const auto body = [](void* argument) -> void* {
                 thread_worker = static_cast<Worker*>(argument);
+                add_stack_for_crash_report();
                 thread_worker->running = adopt_thread();
                 serve_tasks(*thread_worker);
             };

@@ -147,10 +147,11 @@ __attribute__((noinline)) Task* run_task(Fiber* fiber, Task* task) {
     return finish(task, result, outcome);
 }
 
-Task* fail_without_running(Task* task, std::string_view reason) {
-    Value exception = catching([&] { throw_error(reason); });
-    return finish(task, exception, Outcome::Failed);
+Task* fail_without_running(Task* task, void (*throw_reason)()) {
+    return finish(task, catching(throw_reason), Outcome::Failed);
 }
+
+void throw_saved_task() { throw_error("a task cannot go on after it was saved in a system image"); }
 
 [[noreturn]] void fiber_main(transfer_t transfer);
 
@@ -179,8 +180,7 @@ void fiber_main(transfer_t transfer) {
         if (Fiber* larger = has_larger_fiber_than(*self) ? start_fiber(worker) : nullptr) {
             jump(worker, &larger->state, {.stack = &self->state, .finished = self, .to_run = next});
         }
-        next = next->is_started ? fail_without_running(next, "a task cannot go on after it was saved in a system image")
-                                : run_task(self, next);
+        next = next->is_started ? fail_without_running(next, throw_saved_task) : run_task(self, next);
     }
 }
 
@@ -198,7 +198,7 @@ void switch_from(Worker& worker, Task* task, Task* next) {
             return jump(worker, &fiber->state, {.stack = state, .suspended = task, .to_run = next});
         }
         if (next != nullptr && next->native == nullptr) {
-            next = fail_without_running(next, "there is no memory for the stack of another task");
+            next = fail_without_running(next, throw_out_of_memory);
         } else {
             // Without a stack to idle on, keep trying until this task or one that has a stack is ready.
             if (next != nullptr) enqueue(std::exchange(next, nullptr));

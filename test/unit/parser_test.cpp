@@ -154,11 +154,12 @@ TEST(Parser, TellsIncompleteInputFromWrongInput) {
     }
 }
 
-TEST(Parser, AbsurdNestingIsAStackOverflowError) {
+TEST(Parser, AbsurdNestingIsAnError) {
     for (const char* opening : {"(", "[", "!", "x = ", "$", "\"$(", "@m ", "begin ", "a^", "a || ", ":("}) {
         std::string source;
         for (int depth = 0; depth < 2'000'000; ++depth) source += opening;
-        EXPECT_NE(catching([&] { parse_text(source); }), nullptr) << opening;
+        // A small stack overflows before the limit is reached.
+        catching([&] { EXPECT_NE(parse_text(source).error.find("levels deep"), std::string::npos) << opening; });
     }
 }
 

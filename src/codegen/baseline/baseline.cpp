@@ -3,11 +3,14 @@
 
 #include <cpuid.h>
 
+#include <cerrno>
+
 #include <cstdio>
 
 #include "codegen/baseline/code_memory.h"
 #include "codegen/baseline/compile.h"
 #include "codegen/baseline/emitter.h"
+#include "runtime/errors.h"
 #include "support/fatal.h"
 
 // AsmJit's static library is not position-independent, and names `stderr` directly. The linker sends it here.
@@ -24,14 +27,15 @@ namespace {
 
 class FatalErrors : public asmjit::ErrorHandler {
 public:
-    void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+    void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+        if (error == asmjit::kErrorOutOfMemory) throw_out_of_memory();
         fatal("the baseline backend cannot assemble: %s", message);
     }
 };
 
 class BaselineBackend : public Backend {
 public:
-    CompiledModule load(const Module& module, std::span<void* const> addresses) override {
+    CompiledModule load(const machine::Module& module, std::span<void* const> addresses) override {
         static const Features features = host_features();
         return compile(module, addresses, features);
     }
@@ -58,7 +62,7 @@ Features host_features() {
             .fma = (ecx & bit_FMA) != 0 && (ecx & bit_OSXSAVE) != 0 && system_saves_avx_state()};
 }
 
-CompiledModule compile(const Module& module, std::span<void* const> addresses, Features features) {
+CompiledModule compile(const machine::Module& module, std::span<void* const> addresses, Features features) {
     FatalErrors errors;
     asmjit::CodeHolder code;
     code.init(asmjit::Environment::host());
@@ -77,6 +81,7 @@ CompiledModule compile(const Module& module, std::span<void* const> addresses, F
         result.size = static_cast<uint32_t>(assembler.offset() - start);
     }
     uint8_t* base = install_code({assembler.bufferData(), assembler.offset()});
+    if (base == nullptr && errno == ENOMEM) throw_out_of_memory();
     if (base == nullptr) return {"there is no executable memory for compiled code", {}, {}};
     for (size_t i = 0; i < module.functions.size(); ++i) {
         compiled.functions[i].address = base + code.labelOffset(context.entries[module.functions[i].symbol]);

@@ -17,7 +17,8 @@ namespace juliet::baseline {
 namespace {
 
 constexpr size_t kRegionSize = size_t{32} << 20;
-constexpr size_t kUnwindEntrySpace = 128;  // at the start of each region
+constexpr size_t kSmallestRegionSize = size_t{64} << 10;  // when addresses are scarce
+constexpr size_t kUnwindEntrySpace = 128;                 // at the start of each region
 constexpr size_t kCodeAlignment = 16;
 
 _Unwind_Reason_Code personality(int /*version*/, _Unwind_Action actions, _Unwind_Exception_Class /*kind*/,
@@ -65,9 +66,13 @@ uint8_t* region_cursor = nullptr;
 size_t region_room = 0;
 
 bool open_region(size_t code_size) {
-    const size_t size = std::max(kRegionSize, code_size + kUnwindEntrySpace);
-    void* memory =
-        mmap(nullptr, size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    size_t size = 0;
+    void* memory = MAP_FAILED;
+    for (size_t wanted = kRegionSize; memory == MAP_FAILED && wanted >= kSmallestRegionSize; wanted /= 8) {
+        size = std::max(wanted, code_size + kUnwindEntrySpace);
+        memory =
+            mmap(nullptr, size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    }
     if (memory == MAP_FAILED) return false;
     madvise(memory, size, MADV_NOHUGEPAGE);  // clearing one would take longer than most compilations
     auto* start = static_cast<uint8_t*>(memory);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "runtime/builtins.h"
+#include "runtime/finalizers.h"
 #include "runtime/foreign_library.h"
 #include "runtime/method.h"
 #include "runtime/native.h"
@@ -21,18 +22,30 @@ const RuntimeCall& runtime_call(Runtime id) {
     return kCalls[static_cast<size_t>(id)];
 }
 
-JULIET_NATIVE(Value, juliet_allocate, (DataType * type, size_t payload)) { return gc::allocate(payload, type); }
+JULIET_NATIVE(Value, juliet_allocate, (DataType * type, size_t payload)) {
+    run_finalizers_before_allocating();
+    return gc::allocate(payload, type);
+}
 
-JULIET_NATIVE(Value, juliet_box_int, (int64_t value)) { return box_int(value); }
+JULIET_NATIVE(Value, juliet_box_int, (int64_t value)) {
+    run_finalizers_before_allocating();
+    return box_int(value);
+}
 
-JULIET_NATIVE(Value, juliet_memory_new, (DataType * type, int64_t length)) { return make_memory(type, length); }
+JULIET_NATIVE(Value, juliet_memory_new, (DataType * type, int64_t length)) {
+    run_finalizers_before_allocating();
+    return make_memory(type, length);
+}
 
 JULIET_NATIVE(void, juliet_memory_copy,
               (uintptr_t to, Memory* destination, uintptr_t from, Memory* source, int64_t count)) {
     if (count > 0) copy_elements({to, destination}, {from, source}, static_cast<size_t>(count));
 }
 
-JULIET_NATIVE(Value, juliet_string_new, (size_t length)) { return allocate_string(length); }
+JULIET_NATIVE(Value, juliet_string_new, (size_t length)) {
+    run_finalizers_before_allocating();
+    return allocate_string(length);
+}
 
 JULIET_NATIVE(void, juliet_remember, (Value parent, void* slot, size_t bytes)) { gc::remember(parent, slot, bytes); }
 

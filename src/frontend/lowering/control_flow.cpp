@@ -97,39 +97,17 @@ Node* Desugarer::while_loop(Expr* expr) {
 Node* Desugarer::for_loop(Expr* expr) {
     const gc::Vector<Value> ranges = clauses(expr->arg(0));
     if (ranges.empty()) fail("malformed \"for\" expression");
-    // Each pass through `for i in a, j in b` has its own `i`.
-    std::vector<Symbol*> outer_names;
-    for (size_t i = 0; i < ranges.size(); ++i) {
-        Expr* range = as_form(ranges[i], "="_sym, 2);
-        if (range == nullptr) fail("invalid iteration specification " + quoted_source(ranges[i]));
-        if (i + 1 < ranges.size()) collect_assigned_names(range->arg(0), outer_names);
-    }
-    Value body = expr->arg(1);
-    if (!outer_names.empty()) {
-        Expr* copies = make_expr("block"_sym);
-        for (Symbol* outer : outer_names) copies->push(make_expr("="_sym, {outer, outer}));
-        body = make_expr("#copies"_sym, {copies, body});
+    for (Value range : ranges) {
+        if (as_form(range, "="_sym, 2) == nullptr) fail("invalid iteration specification " + quoted_source(range));
     }
     const uint32_t leave = exit_count_++;
-    return tree_.numbered(Kind::Exitable, leave, {iteration(ranges, 0, body, leave)});
+    return tree_.numbered(Kind::Exitable, leave, {iteration(ranges, 0, expr->arg(1), leave)});
 }
 
 // The test is at the bottom of the loop, so that `iterate` with and without a state are separate calls.
 Node* Desugarer::iteration(Values ranges, size_t position, Value body, uint32_t leave) {
     check_stack();
-    if (position == ranges.size()) {
-        Expr* copied = as_form(body, "#copies"_sym, 2);
-        if (copied == nullptr) return loop_body(body, leave);
-        Nodes outside;
-        Nodes inside;
-        for (Value copy : clauses(copied->arg(0))) {
-            Value variable = as<Expr>(copy)->arg(0);
-            Value value = hold_value(variable, outside);
-            declare_locals(variable, inside);
-            inside.push_back(assign(variable, expression(value)));
-        }
-        return tree_.block(outside, tree_.scope(tree_.block(inside, loop_body(copied->arg(1), leave)), true));
-    }
+    if (position == ranges.size()) return loop_body(body, leave);
     const Expr* range = as<Expr>(ranges[position]);
     Nodes statements;
     Value collection = stand_in(expression(range->arg(1)), statements);
@@ -143,7 +121,18 @@ Node* Desugarer::iteration(Values ranges, size_t position, Value body, uint32_t 
     };
     const auto part = [&](size_t i) { return tree_.call(BuiltinId::GetField, {tree_.read(next), tree_.integer(i)}); };
 
+    Nodes before_pass;
     Nodes pass;
+    // Each pass through `for i in a, j in b` has its own `i`, in the scope of `j` and the body.
+    std::vector<Symbol*> copied;
+    for (size_t i = 0; position + 1 == ranges.size() && i < position; ++i) {
+        collect_assigned_names(as<Expr>(ranges[i])->arg(0), copied);
+    }
+    for (Symbol* variable : copied) {
+        Value value = hold_value(variable, before_pass);
+        declare_locals(variable, pass);
+        pass.push_back(assign(variable, expression(value)));
+    }
     Value place = range->arg(0);
     if (Expr* outer = as_form(place, "outer"_sym, 1)) {
         place = outer->arg(0);
@@ -157,7 +146,8 @@ Node* Desugarer::iteration(Values ranges, size_t position, Value body, uint32_t 
     pass.push_back(tree_.bind(state, part(2)));
     Node* inner = iteration(ranges, position + 1, body, leave);
     Node* again = advance(tree_.call_library("iterate"_sym, {expression(collection), tree_.read(state)}));
-    Node* loop = tree_.node(Kind::Loop, {tree_.block({tree_.scope(tree_.block(pass, inner), true), again})});
+    before_pass.push_back(tree_.scope(tree_.block(pass, inner), true));
+    Node* loop = tree_.node(Kind::Loop, {tree_.block(before_pass, again)});
     loop->value = "for"_sym;
     statements.push_back(advance(tree_.call_library("iterate"_sym, {expression(collection)})));
     return tree_.numbered(Kind::Exitable, done, {tree_.block(statements, loop)});

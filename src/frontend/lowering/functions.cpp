@@ -238,7 +238,8 @@ void Desugarer::add_forwarder(Definition* definition, const Signature& signature
     Parameters own = parameters;
     for (Parameter& parameter : own) {
         for (const Variable* argument : model->arguments) {
-            if (argument->name != parameter.name || argument->index >= 64) continue;
+            if (argument->index >= 64) break;
+            if (argument->name != parameter.name) continue;
             parameter.is_unspecialized = ((model->unspecialized >> argument->index) & 1) != 0;
         }
         // Only a default can need the parts of a destructured argument.
@@ -261,19 +262,23 @@ void Desugarer::add_forwarder(Definition* definition, const Signature& signature
 // A method that lacks some optional arguments supplies them all, or only the next if a later default needs it.
 void Desugarer::add_optional_methods(Definition* definition, const Signature& signature, const Parameters& parameters,
                                      const Lambda* model) {
+    std::vector<size_t> last_needed(parameters.size());  // by each default, of the optional parameters before it
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (parameters[i].default_value == nullptr) continue;
+        std::vector<Symbol*> names = {parameters[i].name};
+        collect_assigned_names(parameters[i].pattern, names);
+        for (size_t later = i + 1; later < parameters.size(); ++later) {
+            const auto is_needed = [&](const Symbol* name) { return mentions(parameters[later].default_value, name); };
+            if (std::ranges::any_of(names, is_needed)) last_needed[later] = i;
+        }
+    }
     for (size_t given = 0; given < parameters.size(); ++given) {
         if (parameters[given].default_value == nullptr) continue;
         Expr* call = make_expr("call"_sym);
         for (size_t i = 0; i < given; ++i) call->push(parameters[i].name);
-        std::vector<Symbol*> supplied;
         for (size_t i = given; i < parameters.size() && parameters[i].default_value != nullptr; ++i) {
-            Value value = parameters[i].default_value;
-            if (std::any_of(supplied.begin(), supplied.end(),
-                            [&](const Symbol* name) { return mentions(value, name); }))
-                break;
-            call->push(value);
-            supplied.push_back(parameters[i].name);
-            collect_assigned_names(parameters[i].pattern, supplied);
+            if (last_needed[i] >= given) break;
+            call->push(parameters[i].default_value);
         }
         const Parameters leading(parameters.begin(), parameters.begin() + static_cast<ptrdiff_t>(given));
         add_forwarder(definition, signature, leading, call, model);

@@ -127,6 +127,7 @@ Operand Linearizer::value(const Node* node) {
         case Kind::Bind: {
             const Operand bound = stable(value(node->child(0)));
             values_[node->variable] = bound;
+            if (spilled_.contains(node->variable)) code_.emit(Op::Assign, spilled_[node->variable], {bound});
             break;
         }
         case Kind::Loop: loop(node); break;
@@ -139,7 +140,10 @@ Operand Linearizer::value(const Node* node) {
         }
         case Kind::Exit: depart(exits_.at(node->number)); break;
         case Kind::Return: compile(node->child(0), {Destination::Return}); break;
-        case Kind::Label: code_.place(labels_.at(node->value).label, true); break;
+        case Kind::Label:
+            if (!holds_label_.contains(node)) throw_syntax_error("misplaced label");  // in a signature or a type
+            code_.place(labels_.at(node->value).label, true);
+            break;
         case Kind::Goto: jump_to_label(node); break;
         case Kind::SimdLoop:
             if (loop_depth_ > 0) code_.emit(Op::SimdLoop);
@@ -156,14 +160,23 @@ Operand Linearizer::value(const Node* node) {
 
 Operand Linearizer::call(const Node* node) {
     size_t last_assigning = 0;
+    size_t last_labelled = 0;
     for (size_t i = 0; i < node->children.size(); ++i) {
         if (node->child(i)->assigns) last_assigning = i;
+        if (lambda_->has_labels && holds_label_.contains(node->child(i))) last_labelled = i;
     }
     std::vector<Operand> operands;
     operands.reserve(node->children.size());
     for (size_t i = 0; i < node->children.size(); ++i) {
         const Operand operand = value(node->child(i));
-        operands.push_back(i < last_assigning ? stable(operand) : operand);
+        if (i < last_labelled) {
+            operands.push_back(CodeBuilder::slot(spill(operand)));
+        } else {
+            operands.push_back(i < last_assigning ? stable(operand) : operand);
+        }
+    }
+    for (Operand& operand : std::span(operands).first(last_labelled)) {
+        if (operand.kind == OperandKind::Slot) operand = code_.emit(Op::ReadSlot, operand.index);
     }
     return code_.emit(Op::Call, 0, operands);
 }

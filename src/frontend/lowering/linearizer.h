@@ -1,6 +1,8 @@
 // Turns the resolved and analyzed tree of one function into lowered code.
 #pragma once
 
+#include <unordered_set>
+
 #include "frontend/lowering/code_builder.h"
 #include "frontend/lowering/tree.h"
 
@@ -62,6 +64,7 @@ private:
 
     // regions.cpp
     void find_labels(const Node* node, const Node* region, const Node* owner);
+    uint32_t spill(Operand operand);
     void in_region(Region region, Destination destination);
     void depart(Departure departure);
     void jump_to_label(const Node* node);
@@ -97,6 +100,11 @@ private:
     std::vector<Region> regions_;
     std::unordered_map<uint32_t, Departure> exits_;
     std::unordered_map<Value, NamedLabel> labels_;
+    // A jump to a label may skip the code that computes a value, so what is needed beyond a label waits in a slot.
+    std::unordered_set<const Node*> holds_label_;
+    std::unordered_map<const Variable*, size_t> labels_before_;  // the `Bind` of each temporary
+    std::unordered_map<const Variable*, uint32_t> spilled_;
+    std::unordered_map<const Node*, uint32_t> preserved_;  // by the child of a `Preserve`
     std::vector<uint8_t> saved_flags_;
     Operand callee_type_{};
     uint32_t loop_depth_ = 0;

@@ -11,7 +11,7 @@ namespace juliet {
 using namespace lowering;
 
 CodeInfo* lower_top_level(Module* module, Value expression, const LoweringOptions& options) {
-    Tree tree(module);
+    Tree tree(module, checked_size(expression));
     Desugarer desugarer(tree, options.file != nullptr ? options.file : "none"_sym, options.line);
     Lambda* top_level = desugarer.top_level(expression);
     resolve_scopes(tree, desugarer, top_level, options.soft_scope);
@@ -38,7 +38,7 @@ CodeInfo* lower_generated(Method* method, Value body) {
     Value code =
         make_expr("block"_sym, {make_line_number(method->line, method->file), expand_macros(method->module, body)});
 
-    Tree tree(method->module);
+    Tree tree(method->module, checked_size(code));
     Desugarer desugarer(tree, method->file, method->line);
     Lambda* top_level = desugarer.top_level(core.nothing);
     Lambda* lambda = desugarer.method(method->source->name, parameters, static_parameters, code, nullptr);

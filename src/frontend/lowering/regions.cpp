@@ -14,16 +14,35 @@ bool ends_with_label(const Node* node) {
 
 void Linearizer::find_labels(const Node* node, const Node* region, const Node* owner) {
     check_stack();
+    const size_t earlier = labels_.size();
+    if (node->kind == Kind::Read) {
+        const auto bound = labels_before_.find(node->variable);
+        if (bound != labels_before_.end() && bound->second != earlier && !spilled_.contains(node->variable)) {
+            spilled_[node->variable] = scratch_slot();
+        }
+        return;
+    }
     if (node->kind == Kind::Label &&
         !labels_.try_emplace(node->value, NamedLabel{code_.new_label(), region, owner}).second) {
         throw_syntax_error("label " + quoted_source(node->value) + " defined multiple times");
     }
     const bool is_try = node->kind == Kind::TryCatch || node->kind == Kind::TryFinally;
-    const bool encloses = node->kind == Kind::Preserve || (node->kind == Kind::Loop && node->value != nullptr);
+    const bool encloses = node->kind == Kind::Loop && node->value != nullptr;
     for (size_t i = 0; i < node->children.size(); ++i) {
         const bool is_region = encloses || (is_try && i < 2);
         find_labels(node->child(i), is_region ? node->child(i) : region, is_region ? node : owner);
     }
+    if (node->kind == Kind::Bind) labels_before_[node->variable] = labels_.size();
+    if (labels_.size() == earlier) return;
+    holds_label_.insert(node);
+    if (node->kind != Kind::Preserve) return;
+    for (const Node* kept : node->children.subspan(1)) preserved_[kept] = spill(code_.nothing());
+}
+
+uint32_t Linearizer::spill(Operand operand) {
+    const uint32_t slot = scratch_slot();
+    code_.emit(Op::Assign, slot, {operand});
+    return slot;
 }
 
 // Compiles the body of a region that needs no cleanup code of its own, and leaves it at the end.
@@ -39,11 +58,16 @@ void Linearizer::in_region(Region region, Destination destination) {
 
 void Linearizer::depart(Departure departure) {
     if (!code_.is_reachable()) return;
-    for (size_t i = regions_.size(); i-- > departure.depth;) {
-        Region& region = regions_[i];
-        if (region.type == Region::Handler) code_.emit(Op::PopExceptions, 0, region.operands);
+    size_t inside = regions_.size();
+    const Region* outermost_handler = nullptr;
+    for (; inside > departure.depth && regions_[inside - 1].type != Region::Finally; --inside) {
+        const Region& region = regions_[inside - 1];
+        if (region.type == Region::Handler) outermost_handler = &region;
         if (region.type == Region::Preserve) code_.call(BuiltinId::KeepAlive, region.operands);
-        if (region.type != Region::Finally) continue;
+    }
+    if (outermost_handler != nullptr) code_.emit(Op::PopExceptions, 0, outermost_handler->operands);
+    if (inside > departure.depth) {
+        Region& region = regions_[inside - 1];
         size_t index = 0;
         while (index < region.departures.size() && region.departures[index].label != departure.label) ++index;
         if (index == region.departures.size()) region.departures.push_back(departure);
@@ -144,7 +168,12 @@ void Linearizer::try_finally(const Node* node, Destination destination) {
 
 void Linearizer::preserve(const Node* node, Destination destination) {
     Region region{Region::Preserve, node->child(0)};
-    for (const Node* kept : node->children.subspan(1)) region.operands.push_back(value(kept));
+    for (const Node* kept : node->children.subspan(1)) {
+        region.operands.push_back(value(kept));
+        if (!holds_label_.contains(node)) continue;
+        code_.emit(Op::Assign, preserved_.at(kept), {region.operands.back()});
+        region.operands.back() = CodeBuilder::slot(preserved_.at(kept));
+    }
     in_region(std::move(region), destination);
 }
 

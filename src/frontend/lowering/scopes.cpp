@@ -19,16 +19,55 @@ struct Declaration {
     Frame* frame = nullptr;
     Value type = nullptr;  // surface syntax, kept alive by the tree
     bool is_resolving_type = false;
+    Declaration* shadowed = nullptr;
 };
 
-// A scope that is being resolved.
+// The scopes that are being resolved, and the innermost declaration of each name in them.
+struct FrameStack {
+    Frame* top = nullptr;
+    std::unordered_map<Symbol*, Declaration*> innermost;
+};
+
+// A scope that is being resolved. `outer` is the frame below it, except for a declared type, which skips some.
 struct Frame {
+    Frame(FrameStack& stack, Frame* outer, Scope* scope, bool is_soft)
+        : stack(stack), below(stack.top), outer(outer), scope(scope), is_soft(is_soft) {
+        if (below != nullptr) height = below->height + 1;
+        skipping = outer != below ? this : outer != nullptr ? outer->skipping : nullptr;
+        stack.top = this;
+    }
+    ~Frame() {
+        for (const auto& [name, declaration] : names) stack.innermost[name] = declaration.shadowed;
+        stack.top = below;
+    }
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+
+    [[nodiscard]] bool is_top_level() const { return outer == nullptr; }
+
+    // Null declares a global.
+    void declare(Symbol* name, Variable* variable) {
+        Declaration*& innermost = stack.innermost[name];
+        const auto [entry, is_new] = names.try_emplace(name);
+        entry->second = {.variable = variable, .frame = this, .shadowed = is_new ? innermost : entry->second.shadowed};
+        innermost = &entry->second;
+    }
+
+    [[nodiscard]] bool sees(const Frame* lower) const {
+        for (const Frame* gap = skipping; gap != nullptr && lower->height < gap->height; gap = gap->outer->skipping) {
+            if (lower->height > gap->outer->height) return false;
+        }
+        return true;
+    }
+
+    FrameStack& stack;
+    Frame* below;
     Frame* outer;
+    const Frame* skipping;  // the innermost of this frame and its outer ones that skips some
+    size_t height = 0;
     Scope* scope;
     bool is_soft;  // only soft scopes lie between this one and the top level
     std::unordered_map<Symbol*, Declaration> names;
-
-    [[nodiscard]] bool is_top_level() const { return outer == nullptr; }
 };
 
 class Resolver {
@@ -37,9 +76,9 @@ public:
         : tree_(tree), desugarer_(desugarer), top_level_(top_level), lambda_(top_level), soft_scope_(soft_scope) {}
 
     void run() {
-        Frame frame{nullptr, &top_level_->scope, true, {}};
+        Frame frame(frames_, nullptr, &top_level_->scope, true);
         top_frame_ = &frame;
-        top_level_->body = resolve_in(frame, top_level_->body);
+        top_level_->body = resolve_scope(top_level_->body);
         for (Closure& closure : tree_.closures()) order_captures(closure);
     }
 
@@ -53,8 +92,8 @@ private:
 
     // ---- Declarations
 
-    Node* resolve_in(Frame& frame, Node* body) {
-        const Override<Frame*> inside(frame_, &frame);
+    // The body of the innermost frame.
+    Node* resolve_scope(Node* body) {
         std::vector<std::pair<Symbol*, const Node*>> assigned;
         const Node* line = line_;
         collect(body, assigned, line);
@@ -80,7 +119,7 @@ private:
 
     void add_variable(Variable* variable) {
         adopt(variable);
-        frame_->names[variable->name] = {variable, frame_};
+        frame_->declare(variable->name, variable);
         if (variable->kind == VariableKind::Local) frame_->scope->variables.push_back(variable);
     }
 
@@ -111,7 +150,7 @@ private:
             !lambda_->is_top_level()) {
             throw_syntax_error("misplaced \"global\" declaration");
         }
-        frame_->names[name] = {nullptr, frame_};
+        frame_->declare(name, nullptr);
     }
 
     void declare_assigned(Symbol* name, const Node* line) {
@@ -125,7 +164,7 @@ private:
         }
         if (visible != nullptr && (visible->variable != nullptr || visible->frame != top_frame_)) return;
         if (frame_->is_top_level()) {
-            frame_->names.try_emplace(name, Declaration{nullptr, frame_});
+            if (visible == nullptr) frame_->declare(name, nullptr);
             return;
         }
         if (frame_->is_soft && (visible != nullptr || is_global_variable(name))) {
@@ -153,10 +192,10 @@ private:
     }
 
     [[nodiscard]] Declaration* find(Symbol* name) const {
-        for (Frame* frame = frame_; frame != nullptr; frame = frame->outer) {
-            if (auto found = frame->names.find(name); found != frame->names.end()) return &found->second;
-        }
-        return nullptr;
+        const auto found = frames_.innermost.find(name);
+        Declaration* declaration = found != frames_.innermost.end() ? found->second : nullptr;
+        while (declaration != nullptr && !frame_->sees(declaration->frame)) declaration = declaration->shadowed;
+        return declaration;
     }
 
     // ---- Variables
@@ -219,8 +258,8 @@ private:
     // The type as seen from where the variable is declared.
     Node* declared_type(Declaration* declaration) {
         const Override<bool> busy(declaration->is_resolving_type, true);
-        Frame frame{declaration->frame, frame_->scope, false, {}};
-        return resolve_in(frame, desugarer_.expression(declaration->type));
+        Frame frame(frames_, declaration->frame, frame_->scope, false);
+        return resolve_scope(desugarer_.expression(declaration->type));
     }
 
     Node* resolve_name(Node* node) {
@@ -418,14 +457,13 @@ private:
     void resolve_body(Lambda* method) {
         const Override<Nodes*> hoisted(hoisted_, &method->hoisted);
         const Override<Lambda*> inside(lambda_, method);
-        Frame frame{frame_, &method->scope, false, {}};
-        const Override<Frame*> scope(frame_, &frame);
+        Frame frame(frames_, frame_, &method->scope, false);
         for (Variable* parameter : method->static_parameters) add_variable(parameter);
         for (Variable* argument : method->arguments) {
             add_variable(argument);
             argument->assignments = 1;
         }
-        method->body = resolve_in(frame, method->body);
+        method->body = resolve_scope(method->body);
     }
 
     // ---- The walk
@@ -450,8 +488,8 @@ private:
                 if (resolve_target(node->child(0))->kind == Kind::Read) return tree_.nothing();
                 throw_syntax_error("no outer local variable declaration exists for \"for outer\"");
             case Kind::Scope: {
-                Frame frame{frame_, node->scope, frame_->is_soft && node->scope->is_soft, {}};
-                node->children[0] = resolve_in(frame, node->child(0));
+                Frame frame(frames_, frame_, node->scope, frame_->is_soft && node->scope->is_soft);
+                node->children[0] = resolve_scope(node->child(0));
                 return node;
             }
             case Kind::Loop: {
@@ -471,7 +509,8 @@ private:
     Lambda* top_level_;
     Lambda* lambda_;
     bool soft_scope_;
-    Frame* frame_ = nullptr;
+    FrameStack frames_;
+    Frame*& frame_ = frames_.top;
     const Frame* top_frame_ = nullptr;
     SignatureContext* signature_ = nullptr;
     Nodes* hoisted_ = nullptr;  // null where top-level code runs at most once

@@ -187,6 +187,8 @@ Node* Desugarer::type_variable_vector(Values type_variables) {
 }
 
 void Desugarer::describe_signature(Lambda* lambda, const Parameters& parameters, Values type_variables) {
+    // The signature may be moved out of the loops and the function around it.
+    const Override<FunctionContext> apart(function_, {function_.lambda});
     Nodes types;
     for (const Parameter& parameter : parameters) {
         if (parameter.is_callee) lambda->callee_index = static_cast<uint32_t>(types.size());

@@ -3,7 +3,12 @@
 
 #include <algorithm>
 
+#include "frontend/limits.h"
+
 namespace juliet::lowering {
+
+Tree::Tree(Module* module, size_t syntax_size)
+    : module_(module), library_(top_module(module)), nodes_left_(most_lowered_nodes(syntax_size)) {}
 
 Tree::~Tree() {
     for (void* chunk : chunks_) gc::free_scanned(chunk);
@@ -23,6 +28,10 @@ void* Tree::allocate(size_t bytes) {
 }
 
 Node* Tree::node(Kind kind, std::span<Node* const> children) {
+    if (nodes_left_ == 0) {
+        throw_syntax_error("expression is too complex: its default arguments or declared types are nested too deeply");
+    }
+    --nodes_left_;
     auto* result = new (allocate(sizeof(Node) + children.size_bytes())) Node();
     result->kind = kind;
     result->children = {reinterpret_cast<Node**>(result + 1), children.size()};

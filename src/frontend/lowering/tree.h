@@ -166,7 +166,7 @@ struct Lambda {
 
 class Tree {
 public:
-    explicit Tree(Module* module) : module_(module), library_(top_module(module)) {}
+    Tree(Module* module, size_t syntax_size);
     ~Tree();
     Tree(const Tree&) = delete;
     Tree& operator=(const Tree&) = delete;
@@ -210,6 +210,7 @@ private:
 
     Module* module_;
     Module* library_;
+    size_t nodes_left_;
     std::vector<void*> chunks_;
     char* cursor_ = nullptr;
     size_t available_ = 0;

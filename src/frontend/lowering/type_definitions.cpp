@@ -1,5 +1,6 @@
 // Desugaring type expressions, definitions of types, their constructors, and `new`.
 #include <algorithm>
+#include <unordered_set>
 
 #include "frontend/lowering/desugarer.h"
 
@@ -19,6 +20,7 @@ struct StructBody {
     gc::Vector<Value> types;  // null where none is declared
     gc::Vector<Value> flags;
     gc::Vector<Value> others;  // constructors, and line numbers
+    std::unordered_set<const Symbol*> taken;
     bool has_constructors = false;
 
     void read(Value item, bool is_mutable) {
@@ -36,7 +38,7 @@ struct StructBody {
         }
         Expr* typed = as_form(field, "::"_sym, 2);
         if (Symbol* name = plain_name(typed != nullptr ? typed->arg(0) : field)) {
-            if (std::find(names.begin(), names.end(), name) != names.end()) {
+            if (!taken.insert(name).second) {
                 throw_syntax_error("duplicate field name: " + quoted_source(name) + " is not unique");
             }
             if (field_flags != 0 && !is_mutable) {

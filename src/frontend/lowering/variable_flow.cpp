@@ -10,6 +10,13 @@
 namespace juliet::lowering {
 namespace {
 
+bool ends_with_jump(const Node* node) {
+    while ((node->kind == Kind::Block || node->kind == Kind::Scope) && !node->children.empty()) {
+        node = node->children.back();
+    }
+    return node->kind == Kind::Return || node->kind == Kind::Exit;
+}
+
 class FlowAnalysis {
 public:
     explicit FlowAnalysis(Lambda* lambda) : lambda_(lambda) {}
@@ -109,6 +116,13 @@ private:
         undo(start);
     }
 
+    // What the first way assigns is undone and done again unless it jumps away, so a way that does so goes first.
+    void visit_conditional(const Node* node) {
+        visit(node->child(0));
+        const size_t first = ends_with_jump(node->child(2)) && !lambda_->has_labels ? 2 : 1;
+        alternatives([&] { visit(node->child(first)); }, [&] { visit(node->child(3 - first)); });
+    }
+
     void visit_method(Lambda* method) {
         for (Node* node : method->hoisted) visit(node);
         visit(method->signature);
@@ -165,10 +179,7 @@ private:
                     variable->loop_depth = static_cast<uint32_t>(loops_.size());
                 visit(node->child(0));
                 break;
-            case Kind::If:
-                visit(node->child(0));
-                alternatives([&] { visit(node->child(1)); }, [&] { visit(node->child(2)); });
-                break;
+            case Kind::If: visit_conditional(node); break;
             case Kind::TryCatch:
                 alternatives(
                     [&] {

@@ -57,6 +57,8 @@ uint32_t Linearizer::static_parameter_index(const Variable* parameter) const {
 }
 
 Operand Linearizer::storage(const Variable* variable) {
+    if (const auto found = spilled_.find(variable); found != spilled_.end())
+        return code_.emit(Op::ReadSlot, found->second);
     if (const auto found = values_.find(variable); found != values_.end()) return found->second;
     if (variable->kind == VariableKind::StaticParameter)
         return code_.emit(Op::StaticParameter, static_parameter_index(variable));

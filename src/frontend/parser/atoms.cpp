@@ -59,6 +59,7 @@ Value Parser::parse_quoted() {
     if (next.space_before) fail(next, "whitespace not allowed after `:` used for quoting");
     const ContextScope scope(context_);
     context_.end_is_index = false;
+    const Nesting nesting = descend();
     Value quoted = parse_quoted_atom();
     if (is<Expr>(quoted) || is<QuoteNode>(quoted) || type_of(quoted) == core.bool_type) {
         return make_expr("quote"_sym, {quoted});

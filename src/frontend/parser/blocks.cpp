@@ -150,13 +150,13 @@ Value Parser::parse_for() {
 
 // Up to the `end`.
 Value Parser::parse_if(Symbol* head) {
-    check_stack();
     if (at(Kind::Newline) || at(Kind::End)) fail(peek(), "missing condition in `" + std::string(head->view()) + "`");
     const std::int64_t line = next_line();
     Value condition = parse_binary(Precedence::Conditional);
     const Mark first = start_with(head == "if"_sym ? condition : make_expr("block"_sym, {line_node(line), condition}));
     push(parse_block());
     if (accept(Kind::ElseIf)) {
+        const Nesting nesting = descend();
         push(parse_if("elseif"_sym));
     } else if (accept(Kind::Else)) {
         if (at(Kind::If)) fail(peek(), "use `elseif` instead of `else if`");

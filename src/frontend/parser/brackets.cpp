@@ -101,7 +101,7 @@ Value Parser::finish_block(const Items& items) {
 
 // From the first `for` on. Each further `for` runs inside the one before it.
 Value Parser::parse_generator(Value element) {
-    check_stack();
+    const Nesting nesting = descend();
     if (!peek().space_before) fail(peek(), "Expected space before `for` in generator");
     advance();
     const Mark first = start_with(element);

@@ -1,5 +1,6 @@
 // Operators. Binary ones from `=>` to `<<` are parsed by precedence climbing, the others by a rule each.
 #include "frontend/parser/grammar.h"
+#include "frontend/syntax_error.h"
 #include "runtime/task.h"
 
 namespace juliet::syntax {
@@ -24,17 +25,23 @@ bool is_call_signature(Value target) {
     return false;
 }
 
+Nesting Parser::descend() {
+    if (depth_ > kDeepestSyntax) throw SyntaxError{too_deep_message(), peek().begin};
+    check_stack();
+    return Nesting(depth_);
+}
+
 Value Parser::parse_statement() { return parse_assignment(true); }
 Value Parser::parse_expression() { return parse_assignment(false); }
 
 Value Parser::parse_assignment(bool allows_commas) {
-    check_stack();
     const std::int64_t line = next_line();
     Value target = allows_commas ? parse_bare_tuple() : parse_binary(Precedence::Pair);
     if (peek().precedence != Precedence::Assignment || starts_next_element(peek())) return target;
     const bool defines_method = at(Kind::Equals) && target != last_juxtaposition_ && is_call_signature(target);
     const Token op = advance();
     skip_newlines();
+    const Nesting nesting = descend();
     Value value = parse_assignment(allows_commas);
     if (op.kind == Kind::Tilde) return make_expr("call"_sym, {symbol(op), target, value});
     if (defines_method) value = function_body(value, line);
@@ -72,7 +79,6 @@ bool Parser::starts_next_element(const Token& token) const {
 }
 
 Value Parser::parse_binary(Precedence loosest) {
-    check_stack();
     Value left = parse_subtype_bound();
     Precedence tightest = Precedence::Shift;
     for (;;) {
@@ -100,8 +106,13 @@ Value Parser::parse_operation(Value left) {
 
     const Token op = advance();
     skip_newlines();
-    const bool groups_right = level <= Precedence::PipeLeft;
-    Value right = parse_binary(groups_right ? level : tighter(level));
+    Value right = nullptr;
+    if (level <= Precedence::PipeLeft) {  // these group to the right
+        const Nesting nesting = descend();
+        right = parse_binary(level);
+    } else {
+        right = parse_binary(tighter(level));
+    }
     if (op.kind == Kind::LazyOperator || is_own_head(op)) return make_expr(symbol(op), {left, right});
 
     const Mark first = start_with(symbol(op));
@@ -118,6 +129,7 @@ Value Parser::parse_operation(Value left) {
 }
 
 Value Parser::parse_conditional(Value condition) {
+    const Nesting nesting = descend();
     if (!peek().space_before) fail(peek(), "space required before `?` operator");
     advance();
     skip_newlines();
@@ -188,6 +200,7 @@ Value Parser::parse_where_clauses(Value body) {
         skip_newlines();
         const ContextScope scope(context_);
         context_.where_allowed = false;
+        const Nesting nesting = descend();
         const Mark first = start_with(body);
         Value variables = at(Kind::LeftBrace) ? parse_braces() : parse_binary(Precedence::Comparison);
         if (const Expr* list = as_expr(variables, "braces"_sym)) {
@@ -207,6 +220,7 @@ Value Parser::parse_juxtaposition() {
     const Mark first = start_with("*"_sym);
     push(factor);
     do {
+        const Nesting nesting = descend();
         factor = at(Kind::Radical) ? parse_unary() : parse_power();
         push(factor);
     } while (is_juxtaposed(factor));
@@ -226,7 +240,7 @@ bool Parser::is_juxtaposed(Value previous) const {
 }
 
 Value Parser::parse_unary() {
-    check_stack();
+    const Nesting nesting = descend();
     const Token op = peek();
     if (!op.is_operator() || op.is_syntactic_operator() || is_sigil(op) || op.kind == Kind::Colon) return parse_power();
 
@@ -297,8 +311,8 @@ Value Parser::parse_power_of(Value base) {
 
 // `$x`, `&x`, `::T`, or an atom.
 Value Parser::parse_sigil() {
-    check_stack();
     if (!is_sigil(peek())) return parse_atom();
+    const Nesting nesting = descend();
     const Token sigil = advance();
     if (sigil.kind != Kind::DoubleColon && (ends_expression_or_line(peek()) || at(Kind::Equals))) return symbol(sigil);
     return make_expr(symbol(sigil), {sigil.kind == Kind::Dollar ? parse_sigil() : parse_where_clauses(parse_call())});

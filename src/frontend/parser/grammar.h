@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "frontend/limits.h"
 #include "frontend/parser/token_stream.h"
 #include "runtime/ast.h"
 
@@ -38,8 +39,9 @@ private:
     }
 
     // ---- expressions.cpp: operators, from the loosest to the tightest
-    Value parse_statement();   // allows a tuple without parentheses
-    Value parse_expression();  // stops at a comma
+    [[nodiscard]] Nesting descend();  // every cycle of rules passes through this
+    Value parse_statement();          // allows a tuple without parentheses
+    Value parse_expression();         // stops at a comma
     Value parse_assignment(bool allows_commas);
     Value parse_bare_tuple();
     Value parse_binary(Precedence loosest);
@@ -152,6 +154,7 @@ private:
     Value core_macro_call(Symbol* macro, Value location, std::initializer_list<Value> arguments);
 
     Symbol* file_;
+    std::size_t depth_ = 0;
     gc::Vector<Value> pending_;
     Value last_big_number_ = nullptr;     // tells such a literal from a macro call
     Value last_juxtaposition_ = nullptr;  // tells `2x` from `2 * x`

@@ -96,6 +96,11 @@ private:
 // The backend is never destroyed: its code may run until the process ends.
 extern "C" __attribute__((visibility("default"))) machine::OptimizingBackend* juliet_llvm_backend(
     const machine::PluginOptions& options, std::string& error) {
+    // LLVM's own uses of `malloc` fail as `new` does, which the runtime handles.
+    llvm::install_bad_alloc_error_handler([](void*, const char*, bool) {
+        while (const std::new_handler handler = std::get_new_handler()) handler();
+        std::abort();
+    });
     error = initialize(options.arguments);
     if (!error.empty()) return nullptr;
     std::unique_ptr<Compiler> compiler = Compiler::create({.cpu = options.cpu != nullptr ? options.cpu : ""}, error);

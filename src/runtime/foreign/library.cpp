@@ -7,6 +7,7 @@
 #include "runtime/foreign_library.h"
 #include "runtime/native.h"
 #include "runtime/object.h"
+#include "runtime/out_of_memory.h"
 #include "support/errno_scope.h"
 
 namespace juliet {
@@ -78,6 +79,7 @@ void* find_foreign_symbol(std::string_view name, std::string_view library) {
     const bool may_be_linked_in = library.empty() || library == "libutf8proc.so.2";
     if (void* native = may_be_linked_in ? find_native(name) : nullptr) return native;
     void* handle = library.empty() ? RTLD_DEFAULT : open_library(library);
+    if (!library.empty()) guard_gmp_allocations(handle);
     const std::string text(name);
     if (void* address = dlsym(handle, text.c_str())) return address;
     const char* problem = dlerror();

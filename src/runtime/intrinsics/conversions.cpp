@@ -26,14 +26,17 @@ struct Conversion {
         if (width(to) >= width(from)) fail(id, "output bitsize must be < input bitsize");
     }
 
-    UInt128 unsigned_value() const { return wide_format(id, from).load(value); }
-    __int128 signed_value() const { return wide_format(id, from).load_signed(value); }
+    UInt128 unsigned_value() const { return wide_format(from).load(value); }
+    __int128 signed_value() const { return wide_format(from).load_signed(value); }
     double float_value() const {
         return with_float_format(id, from,
                                  [&]<class Float>(Float) { return static_cast<double>(unbox<Float>(value)); });
     }
 
-    Value integer_result(UInt128 word) const { return wide_format(id, to).box(word); }
+    Value resized(bool is_signed) const {
+        if (is_long(from) || is_long(to)) return long_resized(to, value, is_signed);
+        return wide_format(to).box(is_signed ? static_cast<UInt128>(signed_value()) : unsigned_value());
+    }
     // Going through `double` rounds only once for `Float16`: an integer that it would round is out of range anyway.
     Value float_result(auto number) const {
         return with_float_format(id, to, [&]<class Float>(Float) {
@@ -56,25 +59,26 @@ Value Bitcast(TaskState* /*task*/, Values arguments) {
 Value SextInt(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::SextInt, arguments);
     conversion.expect_widening();
-    return conversion.integer_result(conversion.signed_value());
+    return conversion.resized(true);
 }
 
 Value ZextInt(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::ZextInt, arguments);
     conversion.expect_widening();
-    return conversion.integer_result(conversion.unsigned_value());
+    return conversion.resized(false);
 }
 
 Value TruncInt(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::TruncInt, arguments);
     conversion.expect_narrowing();
-    return conversion.integer_result(conversion.unsigned_value());
+    return conversion.resized(false);
 }
 
 // Floats beyond the range of the result saturate, and NaN gives 0.
 Value FpToUi(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::FpToUi, arguments);
-    const WideFormat format = wide_format(conversion.id, conversion.to);
+    if (is_long(conversion.to)) return long_from_float(conversion.to, conversion.float_value(), false);
+    const WideFormat format = wide_format(conversion.to);
     const double number = conversion.float_value();
     if (!(number > 0)) return format.box(0);
     return format.box(number >= std::ldexp(1.0, static_cast<int>(format.bits)) ? ~UInt128{0}
@@ -83,7 +87,8 @@ Value FpToUi(TaskState* /*task*/, Values arguments) {
 
 Value FpToSi(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::FpToSi, arguments);
-    const WideFormat format = wide_format(conversion.id, conversion.to);
+    if (is_long(conversion.to)) return long_from_float(conversion.to, conversion.float_value(), true);
+    const WideFormat format = wide_format(conversion.to);
     const double number = conversion.float_value();
     if (std::isnan(number)) return format.box(0);
     if (std::abs(number) >= std::ldexp(1.0, static_cast<int>(format.bits) - 1)) {
@@ -94,11 +99,13 @@ Value FpToSi(TaskState* /*task*/, Values arguments) {
 
 Value UiToFp(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::UiToFp, arguments);
+    if (is_long(conversion.from)) return long_to_float(conversion.id, conversion.to, conversion.value);
     return conversion.float_result(conversion.unsigned_value());
 }
 
 Value SiToFp(TaskState* /*task*/, Values arguments) {
     const Conversion conversion(BuiltinId::SiToFp, arguments);
+    if (is_long(conversion.from)) return long_to_float(conversion.id, conversion.to, conversion.value);
     if (is_int(conversion.value)) return conversion.float_result(unbox<int64_t>(conversion.value));
     return conversion.float_result(conversion.signed_value());
 }

@@ -34,9 +34,9 @@ Value binary(BuiltinId id, Values arguments, Operation operation) {
 // The count is unsigned and of any width. `operation` gets at most the width of the shifted value.
 template <class Operation>
 Value shift(BuiltinId id, Values arguments, Operation operation) {
-    const UInt128 count = is_int(arguments[1])
-                              ? unbox<uint64_t>(arguments[1])
-                              : wide_format(id, operand_type(id, arguments.last(1))).load(arguments[1]);
+    operand_type(id, arguments.last(1));
+    if (is_long(operand_type(id, arguments.first(1)))) return long_operation(id, arguments);
+    const size_t count = is_int(arguments[1]) ? unbox<uint64_t>(arguments[1]) : long_shift_count(arguments[1]);
     return unary(id, arguments, [&](auto format, auto a) {
         return operation(format, a, count < format.bits ? static_cast<unsigned>(count) : format.bits);
     });

@@ -56,10 +56,15 @@ struct IntegerFormat {
 using NarrowFormat = IntegerFormat<uint64_t, int64_t>;
 using WideFormat = IntegerFormat<UInt128, __int128>;
 
-inline WideFormat wide_format(BuiltinId id, DataType* type) {
-    if (size_of(type) > sizeof(UInt128)) fail(id, "integers of more than 128 bits are not supported");
-    return {type, static_cast<unsigned>(size_of(type) * 8)};
-}
+inline WideFormat wide_format(DataType* type) { return {type, static_cast<unsigned>(size_of(type) * 8)}; }
+
+// Integers of more than 128 bits have no format. These take operands whose types are checked.
+inline bool is_long(const DataType* type) { return size_of(type) > sizeof(UInt128); }
+Value long_operation(BuiltinId id, Values operands);
+size_t long_shift_count(Value count);  // saturates
+Value long_resized(DataType* to, Value value, bool is_signed);
+Value long_to_float(BuiltinId id, DataType* to, Value value);
+Value long_from_float(DataType* to, double number, bool is_signed);
 
 // Calls `operation` with the format of `operands`. For 64 bits the width is a constant, so the masks fold away.
 template <class Operation>
@@ -67,7 +72,7 @@ Value with_integer_format(BuiltinId id, Values operands, Operation operation) {
     DataType* type = operand_type(id, operands);
     if (size_of(type) == 8) [[likely]]
         return operation(NarrowFormat{type, 64});
-    return operation(wide_format(id, type));
+    return is_long(type) ? long_operation(id, operands) : operation(wide_format(type));
 }
 
 // Calls `operation` with a zero of the floating-point type that is as large as `type`.

@@ -6,6 +6,8 @@
 #include "runtime/method.h"
 #include "runtime/module.h"
 #include "runtime/native.h"
+#include "runtime/out_of_memory.h"
+#include "support/errno_scope.h"
 
 namespace juliet {
 namespace {
@@ -56,11 +58,26 @@ __attribute__((noinline)) void clear_unused_stack() {
 
 }  // namespace
 
-void start_collector() { gc::start({throw_out_of_memory, &core.nothing}); }
+void start_collector() {
+    prepare_out_of_memory_error();
+    gc::start({throw_out_of_memory, &core.nothing});
+}
 
 void run_due_finalizers(TaskState* task) {
     if (!gc::has_due_finalizers() || task->locks_held > 0 || task->finalizers_deferred > 0) return;
     for (gc::Finalizer finalizer{}; gc::take_due_finalizer(finalizer);) run_finalizer(task, finalizer);
+}
+
+void run_finalizers_before_allocating() {
+    if (!gc::has_due_finalizers()) [[likely]]
+        return;
+    // A finalizer that overflows the stack is lost.
+    constexpr size_t kStackForFinalizers = size_t{32} << 10;
+    TaskState* task = current_task();
+    const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    if (here < task->stack.overflow_limit + kStackForFinalizers) return;
+    const ErrnoScope errno_scope;
+    run_due_finalizers(task);
 }
 
 Value builtins::Finalizer(TaskState* task, Values arguments) {

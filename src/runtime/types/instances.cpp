@@ -5,6 +5,7 @@
 // the thread that holds the lock can see, and which is published as a whole or, after an exception, not at all.
 // Types with free variables are never cached.
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/list.h"
 #include "runtime/object.h"
@@ -146,6 +147,7 @@ constexpr uint32_t kDeepestType = 5000;
 
 uint32_t depth_of(Value parameter) {
     parameter = unwrap_union_all(parameter);
+    if (auto* vararg = as<Vararg>(parameter)) parameter = unwrap_union_all(vararg_element(vararg));
     if (const auto* data = as<DataType>(parameter)) return data->flags >> kDepthShift;
     uint32_t depth = 0;
     for (; is<UnionType>(parameter); parameter = static_cast<UnionType*>(parameter)->b) {
@@ -158,7 +160,7 @@ uint32_t depth_of(Value parameter) {
 uint32_t depth_flags(Values parameters) {
     uint32_t depth = 0;
     for (Value parameter : parameters) depth = std::max(depth, depth_of(parameter));
-    if (depth == kDeepestType) throw_core("StackOverflowError"_sym);
+    if (depth == kDeepestType) throw_error("type is nested more than " + std::to_string(kDeepestType) + " levels deep");
     return (depth + 1) << kDepthShift;
 }
 
@@ -169,8 +171,9 @@ bool check_named_tuple(Value names, Value types, OnInvalid on_invalid) {
     std::string problem;
     if (symbols.size() != tuple->parameters->size())
         problem = "NamedTuple names and field types must have matching lengths";
+    std::unordered_set<const Symbol*> seen;
     for (size_t i = 0; i < symbols.size() && problem.empty(); ++i) {
-        if (std::ranges::find(symbols.first(i), symbols[i]) == symbols.first(i).end()) continue;
+        if (seen.insert(symbols[i]).second) continue;
         problem = "duplicate field name in NamedTuple: \"" + std::string(symbols[i]->view()) + "\" is not unique";
     }
     if (!problem.empty() && on_invalid == OnInvalid::Throw) throw_error(problem);
@@ -239,7 +242,7 @@ bool append_vararg(ValueList& elements, Vararg* vararg, OnInvalid on_invalid) {
         const auto count = unbox<int64_t>(vararg->count);
         if (count > kMaxTupleLength) {
             if (on_invalid == OnInvalid::ReturnNull) return false;
-            throw_out_of_memory();
+            throw_error("a tuple type may have at most " + std::to_string(kMaxTupleLength) + " elements");
         }
         for (int64_t i = 0; i < count; ++i) {
             if (!append_element(elements, element, on_invalid)) return false;

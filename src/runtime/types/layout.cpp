@@ -1,6 +1,7 @@
 // Where the fields and the elements of concrete types lie. Fields are placed as a C compiler places them.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "runtime/types/internal.h"
 #include "support/hash.h"
@@ -13,7 +14,7 @@ namespace {
 
 constexpr Storage kReferenceStorage{FieldKind::Reference, sizeof(Value), alignof(Value)};
 constexpr size_t kMaxUnionMembers = 127;
-constexpr size_t kMaxObjectSize = size_t{1} << 31;
+constexpr size_t kMaxObjectSize = size_t{64} << 20;
 
 bool may_be_inline(Value type) { return is_concrete(type) && static_cast<DataType*>(type)->name->may_inline; }
 
@@ -47,6 +48,39 @@ bool is_always_reference(Value declared) {
     return data != nullptr && !data->name->may_inline && data->name != core.type_name && data->name != core.tuple_name;
 }
 
+// A type that is stored as `declared` is, but does not mention other instances of `owner`. For `E{T}` with a field
+// `Tuple{E{Tuple{T}}}`, each of those would need the next for its layout. None of them is ever stored inline here.
+Value without_recursion(Value declared, const DataType* owner) {
+    if (declared == owner || !has_free_type_vars(declared)) return declared;
+    check_stack();
+    if (auto* all = as<UnionAll>(declared)) {
+        return without_recursion(all->body, owner) == all->body ? declared : core.any_type;
+    }
+    if (auto* vararg = as<Vararg>(declared)) {
+        Value element = without_recursion(vararg_element(vararg), owner);
+        return element == vararg_element(vararg) ? declared : make_vararg(element, vararg->count);
+    }
+    ValueList parts;
+    auto* data = as<DataType>(declared);
+    if (is<UnionType>(declared)) append_union_members(declared, parts);
+    if (data != nullptr && data->name == owner->name) return core.string_type;
+    for (Value parameter : data != nullptr ? data->parameters->values() : Values()) parts.push(parameter);
+    bool changed = false;
+    for (Value& part : parts) {
+        Value original = std::exchange(part, without_recursion(part, owner));
+        changed = changed || part != original;
+    }
+    if (!changed) return declared;
+    if (data == nullptr) {
+        Value members = make_union(parts.values());
+        return union_member_count(members) == parts.size() ? members : declared;
+    }
+    if (data->name->is_abstract) return core.any_type;
+    if (is_always_reference(data)) return core.string_type;
+    Value similar = instantiate(data->name, parts.values(), OnInvalid::ReturnNull);
+    return similar != nullptr ? similar : declared;
+}
+
 // The types that decide the storage of each field. False if the definition is incomplete.
 bool collect_stored_types(DataType* type, ValueList& stored) {
     if (type->name == core.tuple_name || type->name == core.named_tuple_name) {
@@ -58,7 +92,8 @@ bool collect_stored_types(DataType* type, ValueList& stored) {
     for (Value declared : *primary->cached_field_types) {
         stored.push(is_always_reference(declared)
                         ? core.any_type
-                        : substitute_or_bottom(declared, primary->parameters->values(), type->parameters->values()));
+                        : substitute_or_bottom(without_recursion(declared, primary), primary->parameters->values(),
+                                               type->parameters->values()));
     }
     return true;
 }
@@ -132,7 +167,10 @@ bool compute_struct_layout(DataType* type) {
         fields.push_back({offset, field_size, storage.kind, {}});
         size = size_t{offset} + field_size;
         alignment = std::max(alignment, storage.alignment);
-        if (size >= kMaxObjectSize) throw_error("type " + std::string(type->name->name->view()) + " is too large");
+        if (size > kMaxObjectSize) {
+            throw_error("type " + std::string(type->name->name->view()) + " is too large: its fields take more than " +
+                        std::to_string(kMaxObjectSize >> 20) + " MiB");
+        }
     }
     Layout* layout = make_layout(LayoutKind::Fields, fields, pointers);
     layout->size = static_cast<uint32_t>(align_up(size, alignment));

@@ -58,5 +58,6 @@ unsafe_convert(::Type{Ptr{T}}, A::Union{ReshapedArray,ReinterpretArray,PermutedD
     Ptr{T}(pointer(parent(A)))
 
 function unsafe_convert(::Type{Ptr{T}}, V::SubArray{<:Any,<:Any,<:Any,<:Tuple{Vararg{RangeIndex}}}) where {T}
+    isempty(V) || check_parent(V, V.indices...)
     return Ptr{T}(pointer(V.parent, compute_linindex(V.parent, V.indices)))
 end

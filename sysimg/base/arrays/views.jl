@@ -98,30 +98,38 @@ end
 
 @inline parent_position(V::FastSubArray, i::Int) = V.offset1 + (V isa FastContiguousSubArray ? i : V.stride1 * i)
 
-# A vector may have shrunk, and a list of indices may have changed, since the view was made.
-@inline function check_parent(V::SubArray, I...)
-    is_settled = V.parent isa Array && ndims(V.parent) != 1 && V.indices isa Tuple{Vararg{Union{Int,AbstractRange}}}
-    return is_settled ? nothing : checkbounds(V.parent, I...)
+# A vector may have shrunk, and a list of indices may have changed, since the view was made. Code that stays within
+# the axes of the view cannot know, so this is checked under `@inbounds` too. The first test moves out of loops.
+@inline check_parent(V::SubArray, I...) = is_within_parent(V) ? nothing : checkbounds(V.parent, I...)
+
+@inline function is_within_parent(V::SubArray)
+    V.indices isa Tuple{Vararg{Union{Int,AbstractRange}}} || return false
+    V.parent isa Array && ndims(V.parent) != 1 && return true
+    return checkbounds(Bool, V.parent, V.indices...)
 end
 
 @inline function getindex(V::FastSubArray, i::Int)
-    @boundscheck (checkbounds(V, i); check_parent(V, parent_position(V, i)))
+    @boundscheck checkbounds(V, i)
+    check_parent(V, parent_position(V, i))
     return @inbounds V.parent[parent_position(V, i)]
 end
 
 @inline function getindex(V::SubArray{<:Any,N,<:Any,<:Any,false}, I::Vararg{Int,N}) where {N}
-    @boundscheck (checkbounds(V, I...); check_parent(V, reindex(V.indices, I)...))
+    @boundscheck checkbounds(V, I...)
+    check_parent(V, reindex(V.indices, I)...)
     return @inbounds V.parent[reindex(V.indices, I)...]
 end
 
 @inline function setindex!(V::FastSubArray, value, i::Int)
-    @boundscheck (checkbounds(V, i); check_parent(V, parent_position(V, i)))
+    @boundscheck checkbounds(V, i)
+    check_parent(V, parent_position(V, i))
     @inbounds V.parent[parent_position(V, i)] = value
     return V
 end
 
 @inline function setindex!(V::SubArray{<:Any,N,<:Any,<:Any,false}, value, I::Vararg{Int,N}) where {N}
-    @boundscheck (checkbounds(V, I...); check_parent(V, reindex(V.indices, I)...))
+    @boundscheck checkbounds(V, I...)
+    check_parent(V, reindex(V.indices, I)...)
     @inbounds V.parent[reindex(V.indices, I)...] = value
     return V
 end
