@@ -52,14 +52,20 @@ $(BUILD)/obj/runtime_build.o: $(call objects,$(RUNTIME_SOURCES))
 	@echo "namespace juliet { extern const unsigned long kRuntimeBuild = 0x$$(cat $^ | sha1sum | cut -c1-16); }" | \
 	    $(CXX) -x c++ -fPIC -fvisibility=hidden -c - -o $@
 
-RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(BUILD)/obj/runtime_build.o
+# So does the plug-in. It is named by its sources, so that the runtime can be built without it.
+$(BUILD)/obj/plugin_build.o: $(sort $(wildcard src/codegen/*.h src/codegen/llvm/* src/jitlayers/llvm/*)) Make.inc
+	@mkdir -p $(@D)
+	@echo "namespace juliet::machine { extern const unsigned long kPluginBuild = \
+	    0x$$(echo $(VARIANT) | cat - $^ | sha1sum | cut -c1-16); }" | $(CXX) -x c++ -fPIC -fvisibility=hidden -c - -o $@
+
+RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(BUILD)/obj/runtime_build.o $(BUILD)/obj/plugin_build.o
 
 $(LIBJULIA): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
 	    -Wl,--version-script=src/api/exports.map $^ $(RUNTIME_LIBS) -o $@
 
-$(PLUGIN): $(call objects,$(PLUGIN_SOURCES))
+$(PLUGIN): $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/obj/plugin_build.o
 	@mkdir -p $(@D)
 	@$(LINK) -shared -Wl,-z,defs $^ $(PLUGIN_LIBS) -o $@
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 
 LAYERS = ["support", "gc", "runtime", "threading", "ir", "frontend", "interpreter", "inference", "optimizer",
-          "codegen", "jitlayers", "image", "wasm", "api", "cli"]
+          "codegen", "jitlayers", "profiling", "image", "wasm", "api", "cli"]
 INCLUDE = re.compile(r'#include "(\w+)/')
 
 

@@ -24,11 +24,22 @@ With no program and no expression, a terminal gets the REPL; otherwise the progr
       --history-file=no    neither read nor save the REPL's history
       --startup-file=no    do not load config/startup.jl from the first depot
       --depwarn=WHAT       what using something deprecated gives: no warning (no), a warning (yes) or an error
-      --check-bounds=WHEN  in your code, yes ignores @inbounds, no leaves out @boundscheck, and auto does neither
-  -O, --optimize[=LEVEL]   0 means --tier=baseline; 1 to 3 optimise fully
+      --check-bounds=WHEN  yes ignores every @inbounds, no assumes one throughout your code, and auto does neither
+      --inline=no          inline no function of your code, and nothing into it
+      --math-mode=ieee     ignore @fastmath in your code
+  -O, --optimize[=LEVEL]   0 and 1 never use LLVM; 2 and 3 optimise fully
       --compile=WHAT       no and min mean --tier=interpret; yes and all compile as usual
-      --compiled-modules=WHAT, --pkgimages=WHAT, --inline=WHAT, --math-mode=WHAT, -g LEVEL
-                           accepted, so that commands written for Julia run, and without effect
+      --sysimage-native-code=no
+                           compile the library again, in place of using the system image's code
+      --compiled-modules=WHAT, --pkgimages=WHAT, -g LEVEL
+                           accepted and without effect: packages always load from source, and lines are always known
+      --code-coverage[=WHICH]
+                           count how often lines run, in FILE.PID.cov beside each source: user, all, @PATH or none
+      --code-coverage=FILE.info
+                           write the counts to this LCOV file
+      --track-allocation[=WHICH]
+                           count the bytes that lines allocate, in FILE.PID.mem: user, all, @PATH or none
+      --profile=FILE.svg   sample the whole run, and draw it as a flame graph
   -t, --threads N[,M]      run tasks on N threads, and interactive ones on M; either may be auto
       --tier=TIER          run all code outside the system image in one tier: interpret, baseline or llvm
       --trace-compile=OUT  list what is compiled, with tier and time, on stderr or in a file
@@ -130,13 +141,47 @@ constexpr std::string_view kLibraryOptionsWithValues[] = {"-e",
                                                           "--compiled-modules",
                                                           "--pkgimages",
                                                           "--inline",
+                                                          "--min-optlevel",
+                                                          "--sysimage-native-code",
+                                                          "--profile",
                                                           "--math-mode"};
 
-// The tier that one of Julia's options stands for. The library checks these options, and reports them in `JLOptions`.
-TierChoice implied_tier(std::string_view word) {
-    if (word == "--compile=no" || word == "--compile=min") return TierChoice::Interpret;
-    return word == "-O0" || word == "--optimize=0" ? TierChoice::Baseline : TierChoice::Automatic;
-}
+// What the library's options mean for the runtime's start. The library checks them, and follows them otherwise.
+class Implications {
+public:
+    void note(std::string_view word, std::string_view next) {
+        const size_t equals = word.find('=');
+        const bool is_short = word[1] != '-';
+        const std::string_view name = word.substr(0, is_short ? 2 : equals);
+        const std::string_view value = word.substr(std::min(name.size() + (is_short ? 0 : 1), word.size()));
+        const std::string_view required = value.empty() ? next : value;
+        if (name == "-O" || name == "--optimize") is_quick_ = value == "0" || value == "1";
+        if (name == "--min-optlevel") must_optimize_ = required == "2" || required == "3";
+        if (name == "--compile") interprets_ = required == "no" || required == "min";
+        if ((name == "--code-coverage" || name == "--track-allocation" || name == "--profile") && value != "none")
+            measuring_option_ = word.data();
+        if (name != "--code-coverage") return;
+        if (value.ends_with(".info") && !value.starts_with('@')) {
+            if (coverage_ == "none") coverage_ = "all";
+        } else {
+            coverage_ = value;
+        }
+    }
+
+    void apply(Options& options) const {
+        if (options.engine.tier == TierChoice::Automatic && interprets_) options.engine.tier = TierChoice::Interpret;
+        options.engine.uses_llvm = !is_quick_ || must_optimize_;
+        options.measuring_option = measuring_option_;
+        options.counts_library_lines = coverage_ == "all" && options.image == nullptr;
+    }
+
+private:
+    bool is_quick_ = false;
+    bool must_optimize_ = false;
+    bool interprets_ = false;
+    const char* measuring_option_ = nullptr;
+    std::string_view coverage_ = "none";
+};
 
 const RuntimeOption* runtime_option(std::string_view word) {
     for (const RuntimeOption& option : kRuntimeOptions) {
@@ -155,7 +200,7 @@ const char* attached_value(std::string_view word) {
 
 Options parse_options(int argc, char** argv) {
     Options options;
-    TierChoice implied = TierChoice::Automatic;
+    Implications implications;
     int i = 1;
     for (; i < argc && options.error.empty(); ++i) {
         const std::string_view word = argv[i];
@@ -176,15 +221,14 @@ Options parse_options(int argc, char** argv) {
             }
         } else {
             options.remaining.push_back(argv[i]);
-            if (implied != TierChoice::Interpret && implied_tier(word) != TierChoice::Automatic)
-                implied = implied_tier(word);
+            implications.note(word, i + 1 < argc ? argv[i + 1] : "");
             const auto* end = std::end(kLibraryOptionsWithValues);
             if (std::find(std::begin(kLibraryOptionsWithValues), end, word) != end && i + 1 < argc) {
                 options.remaining.push_back(argv[++i]);
             }
         }
     }
-    if (options.engine.tier == TierChoice::Automatic) options.engine.tier = implied;
+    implications.apply(options);
     options.remaining.insert(options.remaining.end(), argv + std::min(i, argc), argv + argc);
     return options;
 }

@@ -17,7 +17,9 @@ struct Options {
     const char* output_library = nullptr;
     const char* output_wasm = nullptr;
     const char* threads = nullptr;
+    const char* measuring_option = nullptr;  // one that asks for coverage, allocations or a profile
     bool loads_sources = false;
+    bool counts_library_lines = false;
     bool omits_native_code = false;
     uint64_t gc_stress = 0;
     uint64_t heap_size_hint = 0;

@@ -17,6 +17,7 @@
 #include "interpreter/top_level.h"
 #include "runtime/crash_report.h"
 #include "runtime/lasting_identity.h"
+#include "runtime/line_counters.h"
 #include "runtime/method.h"
 #include "runtime/out_of_memory.h"
 #include "threading/threading.h"
@@ -134,12 +135,19 @@ extern "C" int jl_repl_entrypoint(int argc, char** argv) {
         std::fputs("ERROR: only one --output option can be given\n", stderr);
         return 1;
     }
+    if (const char* tool = options.measuring_option; tool != nullptr && (options.output_image || !wanted.empty())) {
+        std::fprintf(stderr, "ERROR: %s cannot be given with an --output option\n", tool);
+        return 1;
+    }
     if (!set_up_threads(options.threads)) return 1;
 
     take_over_process();
     gc::set_stress(options.gc_stress);
     heap_is_reproducible = options.output_image != nullptr || !wanted.empty();
-    if (!(options.loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
+    // The image's code has no counters, so the library is lowered again.
+    if (options.counts_library_lines) counted_files = FileSelection{};
+    const bool loads_sources = options.loads_sources || options.counts_library_lines;
+    if (!(loads_sources ? start_runtime_from_sources() : start_runtime(options.image))) return 1;
     if (options.heap_size_hint != 0) gc::set_heap_size_hint(options.heap_size_hint);
     if (!wanted.empty()) return ship(wanted[0], options);
     if (options.output_image == nullptr) {

@@ -46,12 +46,14 @@ struct ObjectOptions {
     std::vector<uint32_t> table_indices{};
 };
 
+enum class Listing : uint8_t { Translated, Optimized, IntelAssembly, AttAssembly };
+
 class OptimizingBackend : public Backend {
 public:
     // A position-independent relocatable object. The same module and options give the same bytes.
     virtual CompiledModule emit_object(const Module& module, const ObjectOptions& options) = 0;
-    // The backend's own form of the module, as text.
-    virtual std::string print(const Module& module, bool optimized) = 0;
+    // The backend's own form of the module, as text. With locations, its line numbers are those plus 1.
+    virtual std::string print(const Module& module, Listing form, bool has_locations) = 0;
 };
 
 struct PluginOptions {
@@ -60,6 +62,10 @@ struct PluginOptions {
     bool dump_ir = false;             // to standard error
     bool dump_assembly = false;
 };
+
+// A hash of the plug-in's sources and of the interfaces between it and the runtime. Each has a copy of its own.
+extern const uint64_t kPluginBuild;
+constexpr const char* kPluginBuildName = "juliet_plugin_build";  // a function that gives the plug-in's
 
 // The plug-in exports one function under this name. It is called once; it gives null and sets `error` on failure.
 constexpr const char* kPluginEntryName = "juliet_llvm_backend";

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gc/observer.h"
 #include "gc/pacing.h"
 #include "gc/threads.h"
 #include "support/errno_scope.h"
@@ -51,8 +52,9 @@ bool take_run(ThreadState& thread, Block& block, size_t max_cells) {
 
 __attribute__((noinline)) void refill(ThreadState& thread, size_t size_class) {
     const ErrnoScope errno_scope;
-    const size_t max_cells = stress_run_limit();
-    if (max_cells != SIZE_MAX) charge_stress(max_cells);
+    if (allocation_observer != nullptr) allocation_observer(cell_size_of(size_class));
+    const size_t max_cells = allocation_observer != nullptr ? 1 : stress_run_limit();
+    if (stress_run_limit() != SIZE_MAX) charge_stress(max_cells);
     if (thread.bytes_not_yet_charged >= kBytesPerCharge) {
         const size_t bytes = thread.bytes_not_yet_charged;
         thread.bytes_not_yet_charged = 0;
@@ -84,6 +86,7 @@ __attribute__((noinline)) Value allocate_beyond_inline(size_t payload, const Obj
     }
     if (payload >= size_t{1} << 47) fail_out_of_memory();
     if (stress_run_limit() != SIZE_MAX) charge_stress(1);
+    if (allocation_observer != nullptr) allocation_observer(payload + sizeof(uintptr_t));
     charge_allocation(payload);
     LargeObject* large = acquire_or_collect([&] { return acquire_large_object(payload, zeroed); });
     large->type_word = reinterpret_cast<uintptr_t>(type);

@@ -9,6 +9,7 @@
 
 #include "gc/collector.h"
 #include "gc/host_roots.h"
+#include "gc/observer.h"
 #include "gc/roots.h"
 
 namespace juliet::gc {
@@ -144,6 +145,8 @@ RunningRegion::~RunningRegion() {
     this_thread->blocked_depth = blocked_depth_;
     if (blocked_depth_ > 0) stop_running(*this_thread, saved_pointer_);
 }
+
+bool is_collecting() { return stop_requested.load() != 0; }
 
 bool with_threads_stopped(void (*action)(void*), void* argument) {
     const BlockingRegion stopped;

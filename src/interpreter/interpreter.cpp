@@ -27,6 +27,7 @@ class Frame : public InterpretedFrame {
 public:
     Frame(TaskState* task, MethodInstance* instance, CodeInfo* code, Value* registers)
         : InterpretedFrame{task->frame, instance, code, 0}, task_(task), registers_(registers) {
+        std::atomic_signal_fence(std::memory_order_release);  // the profiler may read the frame at any time
         task->frame = this;
     }
     ~Frame() { task_->frame = caller; }

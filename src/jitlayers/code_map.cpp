@@ -16,6 +16,7 @@ namespace {
 struct Entry {
     machine::CompiledFunction function;
     const SimpleVector* sources;
+    const char* tier;
 };
 
 // Entries are never removed or changed, so they are read after the lock is released.
@@ -40,11 +41,11 @@ const Entry* find_entry(uintptr_t address) {
 
 }  // namespace
 
-void register_code(machine::CompiledFunction function, const SimpleVector* sources) {
+void register_code(machine::CompiledFunction function, const SimpleVector* sources, const char* tier) {
     CodeMap& map = code_map();
     const auto start = reinterpret_cast<uintptr_t>(function.address);
     const std::unique_lock lock(map.mutex);
-    map.by_start.emplace(start, Entry{std::move(function), sources});
+    map.by_start.emplace(start, Entry{std::move(function), sources, tier});
 }
 
 void announce_to_profilers(const machine::CompiledFunction& function, std::string_view name) {
@@ -60,10 +61,18 @@ void announce_to_profilers(const machine::CompiledFunction& function, std::strin
 bool is_generated_code(uintptr_t address) { return is_saved_code(address - 1) || find_entry(address - 1) != nullptr; }
 
 void describe_address(uintptr_t address, gc::Vector<SourceFrame>& frames) {
-    const Entry* entry = find_entry(address - 1);
-    if (entry == nullptr) return describe_saved_address(address - 1, frames);
-    const auto offset = static_cast<uint32_t>(address - 1 - reinterpret_cast<uintptr_t>(entry->function.address));
-    codegen::describe_offset(entry->sources, entry->function.locations, offset, frames);
+    describe_instruction(address - 1, false, frames);
+}
+
+const char* describe_instruction(uintptr_t address, bool must_name_function, gc::Vector<SourceFrame>& frames) {
+    if (const Entry* entry = find_entry(address)) {
+        const auto offset = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(entry->function.address));
+        codegen::describe_offset(entry->sources, entry->function.locations, offset, frames, must_name_function);
+        return entry->tier;
+    }
+    if (!is_saved_code(address)) return nullptr;
+    describe_saved_address(address, frames, must_name_function);
+    return "image";
 }
 
 }  // namespace juliet::jit

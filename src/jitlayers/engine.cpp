@@ -131,7 +131,9 @@ bool start_compiling(const EngineOptions& options) {
     }
     jit::set_plugin_cpu(options.cpu_target);
     if (!check_plugin(options)) return false;
-    jit::choose_tiers(options.tier);
+    // Without LLVM, code is still interpreted until it is warm.
+    const bool ends_at_baseline = options.tier == TierChoice::Automatic && !options.uses_llvm;
+    jit::choose_tiers(ends_at_baseline ? TierChoice::Baseline : options.tier);
     engine.run = run_or_compile;
     if (options.tier == TierChoice::Interpret) {
         warmth_to_compile = UINT32_MAX;  // only a measurement of allocations compiles anything

@@ -11,6 +11,7 @@ struct EngineOptions {
     TierChoice tier = TierChoice::Automatic;
     const char* trace_compile = nullptr;  // "stderr" or a file name
     const char* cpu_target = nullptr;
+    bool uses_llvm = true;  // for hot code, if the tier is automatic
 };
 
 // Fills in `engine`. Everything is interpreted until `start_compiling`.

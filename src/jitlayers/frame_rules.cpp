@@ -2,9 +2,12 @@
 // Standard Base describes them. Anything else makes a frame `Role::Other`.
 #include "jitlayers/frame_rules.h"
 
+#include <dlfcn.h>
+
+#include <algorithm>
 #include <cstring>
+#include <span>
 #include <string_view>
-#include <vector>
 
 #include "codegen/baseline/code_memory.h"
 
@@ -24,6 +27,7 @@ using Role = FrameRule::Role;
 
 constexpr uint8_t kOmitted = 0xFF;
 constexpr uint64_t kFramePointer = 6;
+constexpr uint64_t kStackPointer = 7;
 constexpr int64_t kFrameAddressOffset = 16;  // from the frame pointer
 
 struct Reader {
@@ -79,6 +83,12 @@ public:
         return rule;
     }
 
+    [[nodiscard]] std::optional<FramelessRule> frameless_result() const {
+        if (row_.base != kStackPointer) return std::nullopt;
+        const bool is_saved = (row_.rule.saved >> kFramePointer & 1) != 0;
+        return FramelessRule{row_.base_offset, is_saved ? row_.rule.offsets[kFramePointer] - kFrameAddressOffset : 0};
+    }
+
 private:
     struct Row {
         FrameRule rule;
@@ -102,11 +112,13 @@ private:
                     static_cast<int32_t>(kFrameAddressOffset + data_scale_ * static_cast<int64_t>(program.leb128()));
                 break;
             case 0xC0: row_.rule.saved &= ~(1U << (operand % 32)); break;
-            case 0x0A: remembered_.push_back(row_); break;
+            case 0x0A:
+                if (remembered_count_ == remembered_.size()) return false;
+                remembered_[remembered_count_++] = row_;
+                break;
             case 0x0B:
-                if (remembered_.empty()) return false;
-                row_ = remembered_.back();
-                remembered_.pop_back();
+                if (remembered_count_ == 0) return false;
+                row_ = remembered_[--remembered_count_];
                 break;
             case 0x0C:
                 row_.base = program.leb128();
@@ -125,7 +137,8 @@ private:
     uint64_t wanted_;
     uint64_t position_ = 0;
     Row row_;
-    std::vector<Row> remembered_;
+    std::array<Row, 4> remembered_;
+    size_t remembered_count_ = 0;
 };
 
 Role role_in_call_sites(Reader table, uint64_t offset) {
@@ -147,11 +160,14 @@ Role role_in_call_sites(Reader table, uint64_t offset) {
 
 const uint8_t* end_of_entry(const uint8_t* entry) { return entry + 4 + Reader{entry}.fixed<uint32_t>(); }
 
-}  // namespace
+// What an entry says about one instruction.
+struct Reading {
+    RuleMachine machine;
+    uint64_t offset;      // in the function
+    uint64_t call_sites;  // the address of their table, or 0
+};
 
-FrameRule frame_rule(uintptr_t return_address) {
-    Bases bases{};
-    const uint8_t* fde = _Unwind_Find_FDE(return_address - 1, &bases);
+std::optional<Reading> read_entry(const uint8_t* fde, uintptr_t instruction) {
     if (fde == nullptr) return {};
     const uint8_t* cie = fde + 4 - Reader{fde + 4}.fixed<uint32_t>();
     const std::string_view augmentation(reinterpret_cast<const char*>(cie + 9));
@@ -172,15 +188,55 @@ FrameRule frame_rule(uintptr_t return_address) {
     }
 
     Reader own{fde + 8};
-    own.encoded(address_encoding);
-    own.encoded(address_encoding);
+    const uint64_t offset = instruction - own.encoded(address_encoding);
+    if (offset >= own.encoded(address_encoding & 0x0F)) return {};
     const uint64_t extra_size = own.leb128();
     const uint64_t table = table_encoding != kOmitted ? Reader{own.next}.encoded(table_encoding) : 0;
     own.next += extra_size;
 
-    const uint64_t offset = return_address - 1 - bases.function;
     RuleMachine machine(code_scale, data_scale, offset);
     if (!machine.run(common, end_of_entry(cie)) || !machine.run(own, end_of_entry(fde))) return {};
+    return Reading{machine, offset, table};
+}
+
+const uint8_t* find_entry(uintptr_t instruction) {
+    Bases bases{};
+    return _Unwind_Find_FDE(instruction, &bases);
+}
+
+// Searches the index in `.eh_frame_hdr`, in the one form that linkers write. `_Unwind_Find_FDE` would take a lock.
+const uint8_t* find_entry_in_file(uintptr_t instruction) {
+    struct IndexRow {
+        int32_t function;
+        int32_t entry;
+    };
+    constexpr uint8_t kForm[] = {1, 0x1B, 0x03, 0x3B};  // the version, and the encodings of the three parts
+    dl_find_object file{};
+    if (_dl_find_object(reinterpret_cast<void*>(instruction), &file) != 0) return nullptr;
+    const auto* index = static_cast<const uint8_t*>(file.dlfo_eh_frame);
+    if (index == nullptr || std::memcmp(index, kForm, sizeof(kForm)) != 0) return nullptr;
+    const std::span rows(reinterpret_cast<const IndexRow*>(index + 12), Reader{index + 8}.fixed<uint32_t>());
+    const auto wanted = static_cast<int32_t>(instruction - reinterpret_cast<uintptr_t>(index));
+    const auto after = std::ranges::upper_bound(rows, wanted, {}, &IndexRow::function);
+    return after != rows.begin() ? index + std::prev(after)->entry : nullptr;
+}
+
+}  // namespace
+
+std::optional<FramelessRule> frameless_rule(uintptr_t instruction) {
+    const std::optional<Reading> reading = read_entry(find_entry(instruction), instruction);
+    return reading ? reading->machine.frameless_result() : std::nullopt;
+}
+
+std::optional<FramelessRule> frameless_rule_in_file(uintptr_t instruction) {
+    const std::optional<Reading> reading = read_entry(find_entry_in_file(instruction), instruction);
+    return reading ? reading->machine.frameless_result() : std::nullopt;
+}
+
+FrameRule frame_rule(uintptr_t return_address) {
+    const std::optional<Reading> reading = read_entry(find_entry(return_address - 1), return_address - 1);
+    if (!reading) return {};
+    const auto& [machine, offset, table] = *reading;
     if (table != 0) return machine.result(role_in_call_sites({reinterpret_cast<const uint8_t*>(table)}, offset));
     const bool is_marked = std::memcmp(reinterpret_cast<const void*>(return_address), baseline::kHandlerMark,
                                        sizeof(baseline::kHandlerMark)) == 0;

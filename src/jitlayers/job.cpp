@@ -16,7 +16,10 @@ using codegen::ReferentKind;
 
 constexpr double kMillisecondsToOutliveFrame = 50;  // a frame that has been silent this long has probably returned
 
-FILE* trace_file = nullptr;
+FILE* chosen_trace_file = nullptr;
+std::atomic<int> passing_traces = 0;
+
+FILE* trace_file() { return chosen_trace_file == nullptr && passing_traces > 0 ? stderr : chosen_trace_file; }
 
 void* address_of(const codegen::Referent& referent, const machine::Symbol& symbol) {
     auto* code = static_cast<CodeInstance*>(referent.object);
@@ -43,9 +46,11 @@ double now() {
 }
 
 bool trace_compilation(const char* destination) {
-    trace_file = std::string_view(destination) == "stderr" ? stderr : std::fopen(destination, "we");
-    return trace_file != nullptr;
+    chosen_trace_file = std::string_view(destination) == "stderr" ? stderr : std::fopen(destination, "we");
+    return chosen_trace_file != nullptr;
 }
+
+void trace_compilation_for_now(bool begins) { passing_traces += begins ? 1 : -1; }
 
 Job::Job(codegen::LoweredModule lowered, Stage stage, double started, Continuation* continuation)
     : module_(std::move(lowered.module)), stage_(stage), continuation_(continuation) {
@@ -57,7 +62,7 @@ Job::Job(codegen::LoweredModule lowered, Stage stage, double started, Continuati
     for (const auto& [code, specialized, boxed, sources] : lowered.functions) {
         objects.push_back(sources);
         targets_.push_back({&profile_of(code), &entry_slot_of(code), specialized, boxed, sources,
-                            trace_file != nullptr ? describe(code->instance->signature) : ""});
+                            trace_file() != nullptr ? describe(code->instance->signature) : ""});
     }
     gc::pin(make_svec(objects));
     if (wants_dump("machine")) std::fputs(machine::print(module_).c_str(), stderr);
@@ -99,17 +104,18 @@ std::string Job::run(machine::Backend& backend, const char* tier) {
     for (size_t i = 0; i < compiled.functions.size(); ++i) {
         announce_to_profilers(compiled.functions[i], module_.symbols[module_.functions[i].symbol].name + " " + tier);
     }
-    for (const Target& target : targets_) register_code(compiled.functions[target.specialized], target.sources);
+    for (const Target& target : targets_) register_code(compiled.functions[target.specialized], target.sources, tier);
     for (const Target& target : targets_) publish(target, compiled);
 
-    if (trace_file == nullptr) return "";
+    FILE* trace = trace_file();
+    if (trace == nullptr || targets_[0].signature.empty()) return "";
     double milliseconds = milliseconds_ + now() - started;  // of the whole module, so it stands by the first function
     for (const Target& target : targets_) {
-        std::fprintf(trace_file, "#= %-8s %7.2f ms =# precompile(%s)%s\n", tier, milliseconds, target.signature.c_str(),
+        std::fprintf(trace, "#= %-8s %7.2f ms =# precompile(%s)%s\n", tier, milliseconds, target.signature.c_str(),
                      target.boxed == machine::kNone ? " # from a loop" : "");
         milliseconds = 0;
     }
-    std::fflush(trace_file);
+    std::fflush(trace);
     return "";
 }
 

@@ -44,5 +44,6 @@ double now();  // in milliseconds
 
 // From now on each job lists its functions on "stderr" or in the file of that name. False if that cannot be opened.
 bool trace_compilation(const char* destination);
+void trace_compilation_for_now(bool begins);  // on standard error, unless there is a destination
 
 }  // namespace juliet::jit

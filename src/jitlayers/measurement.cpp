@@ -14,6 +14,7 @@ std::atomic<uint64_t> compiler_objects = 0;
 
 }  // namespace
 
+void set_measuring(bool begins) { measurements += begins ? 1 : -1; }
 bool is_measuring() { return measurements.load(std::memory_order_relaxed) != 0; }
 
 UnmeasuredScope::UnmeasuredScope(bool is_outermost) : is_counting_(is_outermost && is_measuring()) {
@@ -30,7 +31,7 @@ UnmeasuredScope::~UnmeasuredScope() {
     compiler_objects += after.allocation_count - objects_;
 }
 
-JULIET_NATIVE(void, juliet_set_measuring, (bool begins)) { measurements += begins ? 1 : -1; }
+JULIET_NATIVE(void, juliet_set_measuring, (bool begins)) { set_measuring(begins); }
 
 JULIET_NATIVE(uint64_t, juliet_measured_bytes, ()) { return gc::statistics().allocated_bytes - compiler_bytes; }
 

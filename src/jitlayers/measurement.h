@@ -6,6 +6,7 @@
 
 namespace juliet::jit {
 
+void set_measuring(bool begins);  // measurements may nest
 bool is_measuring();
 
 // Lasts while the compiler works.

@@ -25,6 +25,11 @@ Plugin load() {
     void* library = dlopen(plugin_path().c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = library != nullptr ? dlsym(library, machine::kPluginEntryName) : nullptr;
     if (entry == nullptr) return {nullptr, std::string("cannot load the LLVM plug-in: ") + dlerror()};
+    const auto build = reinterpret_cast<uint64_t (*)()>(dlsym(library, machine::kPluginBuildName));
+    if (build == nullptr || build() != machine::kPluginBuild) {
+        return {nullptr, "the LLVM plug-in " + plugin_path() +
+                             " comes from another build of Juliet; build or install it together with libjulia.so"};
+    }
     const machine::PluginOptions options{plugin_cpu, std::getenv("JULIA_LLVM_ARGS"), wants_dump("llvm"),
                                          wants_dump("asm")};
     Plugin plugin;

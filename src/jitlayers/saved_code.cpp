@@ -101,14 +101,14 @@ std::string load_saved_part(const SavedPart* part, const std::string& path) {
 
 bool is_saved_code(uintptr_t address) { return place_of(address).part != nullptr; }
 
-void describe_saved_address(uintptr_t address, gc::Vector<SourceFrame>& frames) {
+void describe_saved_address(uintptr_t address, gc::Vector<SourceFrame>& frames, bool must_name_function) {
     const auto [part, index, offset] = place_of(address);
     if (part == nullptr) return;
     const SavedFunction& function = part->functions->as_span<SavedFunction>()[index];
     codegen::describe_offset(
         static_cast<SimpleVector*>(part->sources->at(index)),
         part->locations->as_span<machine::CodeLocation>().subspan(function.first_location, function.location_count),
-        offset, frames);
+        offset, frames, must_name_function);
 }
 
 }  // namespace juliet::jit

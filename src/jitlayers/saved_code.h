@@ -55,6 +55,6 @@ List* saved_parts();
 std::string load_saved_part(const SavedPart* part, const std::string& path);
 
 bool is_saved_code(uintptr_t address);
-void describe_saved_address(uintptr_t address, gc::Vector<SourceFrame>& frames);
+void describe_saved_address(uintptr_t address, gc::Vector<SourceFrame>& frames, bool must_name_function);
 
 }  // namespace juliet::jit

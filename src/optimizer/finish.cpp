@@ -8,6 +8,7 @@
 #include "ir/ssa_compact.h"
 #include "optimizer/escapes.h"
 #include "optimizer/passes.h"
+#include "runtime/line_counters.h"
 #include "support/fatal.h"
 
 namespace juliet {
@@ -60,6 +61,8 @@ uint32_t builtin_cost(const Function& function, ValueId id) {
         case BuiltinId::IsDefined:
         case BuiltinId::GetField:
         case BuiltinId::Tuple: return 2;
+        case BuiltinId::ForeignCall:  // coverage should not change what is inlined, and so what allocates
+            return function.constant(function.operand(id, 0)) == line_counting_function() ? 0 : kCallCost;
         default: return is_intrinsic(instruction.builtin) ? 1 : kCallCost;
     }
 }

@@ -1,11 +1,11 @@
 // A backtrace is `svec(records, instance, code, instance, code, ...)`: a record for each frame, innermost first, and
 // two objects for each frame that was interpreted. Nothing is looked up until it is shown.
 //
-// Capturing follows frame pointers, which the runtime and all generated code keep. That takes a few nanoseconds a
-// frame, where reading unwind tables would cost as much again as the throw.
+// Capturing follows frame pointers: reading unwind tables would cost as much again as the throw.
 #include "runtime/code_info.h"
 #include "runtime/interrupts.h"
 #include "runtime/method.h"
+#include "runtime/stack_walk.h"
 
 namespace juliet {
 namespace {
@@ -13,18 +13,6 @@ namespace {
 // A record is a return address in generated code, or this bit and the number of a statement.
 constexpr uint64_t kInterpreted = uint64_t{1} << 63;
 constexpr size_t kMostFrames = 20000;
-
-struct MachineFrame {
-    const MachineFrame* caller;
-    uintptr_t return_address;
-};
-
-// Foreign code may use the frame pointer's register for anything.
-bool is_plausible_caller(const MachineFrame* frame, const TaskState* task) {
-    const auto address = reinterpret_cast<uintptr_t>(frame->caller);
-    return frame->caller > frame && address % alignof(MachineFrame) == 0 &&
-           address + sizeof(MachineFrame) <= task->stack.top;
-}
 
 }  // namespace
 
@@ -34,32 +22,25 @@ Value capture_backtrace(TaskState* task) {
     return backtrace;
 }
 
-__attribute__((no_sanitize("address"))) Value capture_backtrace(TaskState* task, const void* innermost) {
+Value capture_backtrace(TaskState* task, const void* innermost) {
     std::vector<uint64_t> records;
     records.reserve(32);
     size_t interpreted_count = 0;
-    const InterpretedFrame* interpreted = task->frame;
-    const auto record_interpreted_below = [&](uintptr_t address) {
-        while (interpreted != nullptr && reinterpret_cast<uintptr_t>(interpreted) < address &&
-               records.size() < kMostFrames) {
-            records.push_back(kInterpreted | interpreted->statement);
-            interpreted = interpreted->caller;
+    walk_stack(
+        task, innermost,
+        [&](const InterpretedFrame& frame) {
+            records.push_back(kInterpreted | frame.statement);
             ++interpreted_count;
-        }
-    };
-    const auto* frame = static_cast<const MachineFrame*>(innermost);
-    for (; records.size() < kMostFrames; frame = frame->caller) {
-        record_interpreted_below(reinterpret_cast<uintptr_t>(frame));
-        if (engine.is_generated_code != nullptr && engine.is_generated_code(frame->return_address)) {
-            records.push_back(frame->return_address);
-        }
-        if (!is_plausible_caller(frame, task)) break;
-    }
-    record_interpreted_below(UINTPTR_MAX);
+            return records.size() < kMostFrames;
+        },
+        [&](uintptr_t address) {
+            if (engine.is_generated_code != nullptr && engine.is_generated_code(address)) records.push_back(address);
+            return records.size() < kMostFrames;
+        });
 
     SimpleVector* backtrace = allocate_svec(1 + 2 * interpreted_count);
     backtrace->set(0, make_blob<uint64_t>(records));
-    interpreted = task->frame;
+    const InterpretedFrame* interpreted = task->frame;
     for (size_t i = 1; i < backtrace->size(); i += 2, interpreted = interpreted->caller) {
         backtrace->set(i, interpreted->instance);
         backtrace->set(i + 1, interpreted->code);

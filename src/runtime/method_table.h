@@ -37,6 +37,14 @@ void for_each_related_table(Value signature, Visit visit) {
     }
 }
 
+// Replaced and deleted methods too.
+template <class Visit>
+void for_each_method(Visit visit) {
+    for (Value table : core.method_tables->values()) {
+        for (Value method : static_cast<MethodTable*>(table)->methods->values()) visit(static_cast<Method*>(method));
+    }
+}
+
 // Null unless `items`, the methods or the watchers of a table, are many and often searched.
 const SignatureIndex* index_of(const List* items);
 

@@ -36,7 +36,7 @@ LoweredModule lower(CodeInstance* code, bool is_optimizing = true) {
 }
 
 std::string optimized_text(std::string_view source) {
-    return jit::optimizing_backend()->print(lower(infer(source)).module, true);
+    return jit::optimizing_backend()->print(lower(infer(source)).module, machine::Listing::Optimized, false);
 }
 
 bool mentions(const std::string& text, const char* pattern) { return std::regex_search(text, std::regex(pattern)); }

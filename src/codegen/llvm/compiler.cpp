@@ -117,12 +117,14 @@ std::unique_ptr<Compiler> Compiler::create(const machine::ObjectOptions& options
                                              llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default)));
 }
 
-std::string Compiler::print(const machine::Module& module, Stage stage) {
+std::string Compiler::print(const machine::Module& module, machine::Listing form, bool has_locations) {
+    using machine::Listing;
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> translated = translate(context, *target_, module, options_);
-    if (stage != Stage::Translated) optimize(*translated, *target_);
-    llvm::StripDebugInfo(*translated);
-    if (stage == Stage::Assembly) {
+    if (form != Listing::Translated) optimize(*translated, *target_);
+    if (!has_locations) llvm::StripDebugInfo(*translated);
+    if (form == Listing::IntelAssembly || form == Listing::AttAssembly) {
+        target_->Options.MCOptions.OutputAsmVariant = form == Listing::IntelAssembly ? 1 : 0;
         const auto text = generate(*translated, *target_, llvm::CodeGenFileType::AssemblyFile);
         return {text.begin(), text.end()};
     }

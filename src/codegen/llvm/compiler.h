@@ -26,8 +26,7 @@ public:
     static std::unique_ptr<Compiler> create(const machine::ObjectOptions& options, std::string& error);
     ~Compiler();
 
-    enum class Stage : uint8_t { Translated, Optimized, Assembly };
-    std::string print(const machine::Module& module, Stage stage);
+    std::string print(const machine::Module& module, machine::Listing form, bool has_locations = false);
     ObjectCode compile(const machine::Module& module);
 
 private:

@@ -13,11 +13,15 @@ struct Row {
     uint32_t function;  // the index of its pair
 };
 
+std::span<const Row> rows_of(const SimpleVector* table) { return static_cast<String*>(table->at(0))->as_span<Row>(); }
+
 }  // namespace
 
 void keep_only_call_locations(machine::Function& function) {
+    bool has_location = false;
     for (machine::Instruction& instruction : function.instructions) {
-        if (instruction.op != machine::Op::Call) instruction.location = machine::kNone;
+        if (instruction.op != machine::Op::Call && has_location) instruction.location = machine::kNone;
+        has_location = has_location || instruction.location != machine::kNone;
     }
 }
 
@@ -48,16 +52,28 @@ SimpleVector* make_source_table(const ssa::Function& source, machine::Function& 
     return make_svec(table);
 }
 
-void describe_offset(const SimpleVector* table, std::span<const machine::CodeLocation> locations, uint32_t offset,
-                     gc::Vector<SourceFrame>& frames) {
-    const auto after = std::ranges::upper_bound(locations, offset, {}, &machine::CodeLocation::offset);
-    if (after == locations.begin()) return;
-    const auto rows = static_cast<String*>(table->at(0))->as_span<Row>();
-    for (uint32_t id = std::prev(after)->location; id != machine::kNone; id = rows[id].inlined_at) {
+size_t location_count(const SimpleVector* table) { return rows_of(table).size(); }
+
+void describe_location(const SimpleVector* table, uint32_t location, gc::Vector<SourceFrame>& frames) {
+    const auto rows = rows_of(table);
+    for (uint32_t id = location; id != machine::kNone; id = rows[id].inlined_at) {
         describe_statement(static_cast<CodeInfo*>(table->at(rows[id].function)), rows[id].statement,
                            table->at(rows[id].function + 1), frames);
         if (rows[id].inlined_at != machine::kNone) frames.back().is_inlined = true;
     }
+}
+
+void describe_offset(const SimpleVector* table, std::span<const machine::CodeLocation> locations, uint32_t offset,
+                     gc::Vector<SourceFrame>& frames, bool must_name_function) {
+    auto after = std::ranges::upper_bound(locations, offset, {}, &machine::CodeLocation::offset);
+    if (after != locations.begin() && std::prev(after)->location != machine::kNone)
+        return describe_location(table, std::prev(after)->location, frames);
+    if (!must_name_function || location_count(table) == 0) return;
+    // The line is a guess, from the nearest earlier code that has one.
+    while (after != locations.begin() && std::prev(after)->location == machine::kNone) --after;
+    gc::Vector<SourceFrame> nearest;
+    describe_location(table, after != locations.begin() ? std::prev(after)->location : 0, nearest);
+    frames.push_back(nearest.back());
 }
 
 }  // namespace juliet::codegen

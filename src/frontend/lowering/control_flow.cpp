@@ -1,5 +1,6 @@
 // Desugaring conditionals, `let`, loops, jumps and `try`.
 #include "frontend/lowering/desugarer.h"
+#include "runtime/line_counters.h"
 
 namespace juliet::lowering {
 namespace {
@@ -77,7 +78,7 @@ Node* Desugarer::loop_body(Value body, uint32_t leave) {
     Expr* block = as_nonempty(body, "block"_sym);
     const bool is_marked = block != nullptr && as_expr(block->values().back(), "loopinfo"_sym) != nullptr;
     Value statements = is_marked ? make_expr(block->head, block->values().first(block->size() - 1)) : body;
-    Node* result = tree_.numbered(Kind::Exitable, exits.next, {expression(statements)});
+    Node* result = count_pass(tree_.numbered(Kind::Exitable, exits.next, {expression(statements)}), body);
     return is_marked ? tree_.block({result, expression(block->values().back())}) : result;
 }
 
@@ -146,6 +147,7 @@ Node* Desugarer::iteration(Values ranges, size_t position, Value body, uint32_t 
     pass.push_back(tree_.bind(state, part(2)));
     Node* inner = iteration(ranges, position + 1, body, leave);
     Node* again = advance(tree_.call_library("iterate"_sym, {expression(collection), tree_.read(state)}));
+    if (counted_files && position == 0) again = tree_.block({again, count_jump_back(inner, body, collection, leave)});
     before_pass.push_back(tree_.scope(tree_.block(pass, inner), true));
     Node* loop = tree_.node(Kind::Loop, {tree_.block(before_pass, again)});
     loop->value = "for"_sym;

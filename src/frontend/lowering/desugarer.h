@@ -169,6 +169,8 @@ private:
     Node* let(Expr* expr);
     Node* let_bindings(Values bindings, Value body);
     Node* loop_body(Value body, uint32_t leave);
+    Node* count_pass(Node* pass, Value body);  // this and the next are in line_counting.cpp
+    Node* count_jump_back(Node* pass, Value body, Value collection, uint32_t leave);
     Node* while_loop(Expr* expr);
     Node* for_loop(Expr* expr);
     Node* iteration(Values ranges, size_t position, Value body, uint32_t leave);

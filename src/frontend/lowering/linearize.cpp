@@ -1,6 +1,8 @@
 // Linearization of expressions, blocks, conditionals and loops.
+#include "frontend/code_options.h"
 #include "frontend/lowering/linearizer.h"
 #include "frontend/lowering/passes.h"
+#include "runtime/line_counters.h"
 
 namespace juliet::lowering {
 namespace {
@@ -24,6 +26,9 @@ CodeInfo* Linearizer::run() {
     code->line = static_cast<int32_t>(lambda_->line);
     code->argument_count = static_cast<uint32_t>(lambda_->arguments.size());
     code->flags |= lambda_->flags;
+    // Counting is an effect, whatever was promised. Inference depends on the library's promises, so those stand.
+    if (counted_files && lambda_->file->view().starts_with('/')) code->flags &= ~kFoldable;
+    apply_options(code_options, code);
     return code;
 }
 
@@ -61,15 +66,19 @@ void Linearizer::sequence(const Node* node, Last last) {
     if (node->kind == Kind::Scope) enter_scope(node->scope);
     if (node->children.empty()) return last(tree_.nothing());
     const SourceLocation start = code_.location;
-    for (const Node* statement : node->children.first(node->children.size() - 1)) {
+    if (counted_files) counted_lines_.emplace_back();
+    for (size_t i = 0; i + 1 < node->children.size(); ++i) {
+        const Node* statement = node->child(i);
         if (statement->kind == Kind::Line) {
             move_to(as<LineNumberNode>(statement->value), start);
+            if (counted_files) count_statement(statement, node->child(i + 1));
         } else {
             compile(statement, kDiscard);
         }
     }
     last(node->children.back());
     code_.location = start;
+    if (counted_files) counted_lines_.pop_back();
 }
 
 void Linearizer::compile(const Node* node, Destination destination) {
@@ -104,7 +113,9 @@ Operand Linearizer::value(const Node* node) {
         case Kind::Function: return function(node);
         case Kind::CalleeType: return callee_type_;
         case Kind::CaughtException: return code_.emit(Op::CaughtException);
-        case Kind::BoundsCheck: return code_.emit(Op::BoundsCheck);
+        case Kind::BoundsCheck:
+            if (code_options.bounds == BoundsOption::Never) return code_.constant(core.false_value);
+            return code_.emit(Op::BoundsCheck);
         case Kind::Assign: {
             const Operand result = value(node->child(1));
             write(node->child(0)->variable, result);
@@ -223,6 +234,7 @@ void Linearizer::loop(const Node* node) {
         in_region({Region::Plain, node->child(0)}, kDiscard);
     } else {
         compile(node->child(0), kDiscard);
+        if (counted_files) count_line();  // a `while` tests its condition again
     }
     --loop_depth_;
     code_.jump(head);

@@ -1,6 +1,7 @@
 // Turns the resolved and analyzed tree of one function into lowered code.
 #pragma once
 
+#include <optional>
 #include <unordered_set>
 
 #include "frontend/lowering/code_builder.h"
@@ -62,6 +63,11 @@ private:
     void loop(const Node* node);
     void change_flags(const Node* node);
 
+    // line_counting.cpp
+    using Place = std::pair<uint32_t, int32_t>;  // the file and the line of a `SourceLocation`
+    void count_statement(const Node* line, const Node* next);
+    void count_line();
+
     // regions.cpp
     void find_labels(const Node* node, const Node* region, const Node* owner);
     uint32_t spill(Operand operand);
@@ -108,6 +114,8 @@ private:
     std::vector<uint8_t> saved_flags_;
     Operand callee_type_{};
     uint32_t loop_depth_ = 0;
+    std::vector<Place> counted_lines_;  // the latest of each open block, while lines are counted
+    std::optional<uint32_t> first_counter_;
 };
 
 }  // namespace juliet::lowering

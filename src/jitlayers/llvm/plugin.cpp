@@ -32,8 +32,8 @@ public:
 
     CompiledModule load(const machine::Module& module, std::span<void* const> addresses) override {
         const std::lock_guard lock(mutex_);
-        if (dump_ir_) llvm::errs() << compiler_->print(module, Compiler::Stage::Optimized);
-        if (dump_assembly_) llvm::errs() << compiler_->print(module, Compiler::Stage::Assembly);
+        if (dump_ir_) llvm::errs() << compiler_->print(module, machine::Listing::Optimized);
+        if (dump_assembly_) llvm::errs() << compiler_->print(module, machine::Listing::AttAssembly);
         ObjectCode code = compiler_->compile(module);
         if (code.module.error.empty()) {
             if (llvm::Error error = link(module, addresses, code)) code.module.error = llvm::toString(std::move(error));
@@ -48,9 +48,9 @@ public:
         return compiler != nullptr ? compiler->compile(module).module : failure;
     }
 
-    std::string print(const machine::Module& module, bool optimized) override {
+    std::string print(const machine::Module& module, machine::Listing form, bool has_locations) override {
         const std::lock_guard lock(mutex_);
-        return compiler_->print(module, optimized ? Compiler::Stage::Optimized : Compiler::Stage::Translated);
+        return compiler_->print(module, form, has_locations);
     }
 
 private:
@@ -92,6 +92,8 @@ private:
 };
 
 }  // namespace
+
+extern "C" __attribute__((visibility("default"))) uint64_t juliet_plugin_build() { return machine::kPluginBuild; }
 
 // The backend is never destroyed: its code may run until the process ends.
 extern "C" __attribute__((visibility("default"))) machine::OptimizingBackend* juliet_llvm_backend(

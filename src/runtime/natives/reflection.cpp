@@ -79,11 +79,9 @@ JULIET_NATIVE(bool, juliet_more_specific, (Value signature, Value other)) { retu
 JULIET_NATIVE(Value, juliet_all_methods, ()) {
     const std::lock_guard guard(world_lock);
     gc::Vector<Value> methods;
-    for (Value table : core.method_tables->values()) {
-        for (Value item : static_cast<MethodTable*>(table)->methods->values()) {
-            if (static_cast<Method*>(item)->max_world >= latest_world()) methods.push_back(item);
-        }
-    }
+    for_each_method([&](Method* method) {
+        if (method->max_world >= latest_world()) methods.push_back(method);
+    });
     return make_svec(methods);
 }
 

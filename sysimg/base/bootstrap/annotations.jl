@@ -124,18 +124,14 @@ macro specialize(arguments...)
     return nfields(arguments) === 1 ? esc(getfield(arguments, 1)) : esc(Expr(:meta, :specialize))
 end
 
-# What `--check-bounds` chose. It acts where these macros are expanded, and so not on the system image.
-global _bounds_option = :auto
-
 "`@inbounds ex` promises that the indices in `ex` are valid, so that they need not be checked."
 macro inbounds(ex)
-    _bounds_option === :yes && return esc(ex)
     return Expr(:block, Expr(:inbounds, true), Expr(:local, Expr(:(=), :value, esc(ex))), Expr(:inbounds, :pop), :value)
 end
 
 "`@boundscheck ex` marks `ex` as a check that a caller's `@inbounds` may leave out."
 macro boundscheck(ex)
-    return Expr(:if, _bounds_option === :auto ? Expr(:boundscheck) : _bounds_option === :yes, esc(ex))
+    return Expr(:if, Expr(:boundscheck), esc(ex))
 end
 
 # Whether indices are to be checked here, as the last argument of a memory builtin.

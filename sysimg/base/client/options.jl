@@ -24,8 +24,16 @@ mutable struct Options
     compile_enabled::Int8  # 0 no, 1 yes, 2 all, 3 min
     use_compiled_modules::Int8  # 0 no, 1 yes, 2 existing, 3 strict
     can_inline::Int8
+    use_sysimage_native_code::Int8
+    code_coverage::Int8  # 0 none, 1 user, 2 all, 3 under `coverage_path`
+    malloc_log::Int8  # the same, with `allocation_path`
+    coverage_path::String
+    allocation_path::String
+    output_code_coverage::Union{String,Nothing}
+    profile::Union{String,Nothing}
 end
-Options() = Options(Pair{Symbol,String}[], nothing, nothing, false, false, 0, 0, 2, 0, 1, -1, 1, 1, 1)
+Options() = Options(Pair{Symbol,String}[], nothing, nothing, false, false, 0, 0, 2, 0, 1, -1, 1, 1, 1, 1, 0, 0, "", "",
+                    nothing, nothing)
 
 const OPTIONS = RefValue(Options())
 JLOptions() = OPTIONS[]
@@ -56,12 +64,13 @@ const OPTION_SPECS = OptionSpec[
     option("depwarn", "", :value, "no", "yes", "error"), option("optimize", "O", :optional, "0", "1", "2", "3"),
     option("min-optlevel", "", :value, "0", "1", "2", "3"), option("debug-info", "g", :optional, "0", "1", "2"),
     option("banner", "", :value, "auto", "no", "yes", "short"), option("history-file", "", :value, "no", "yes"),
-    option("handle-signals", "", :value, "yes", "no"), option("sysimage-native-code", "", :value, "yes", "no"),
+    option("handle-signals", "", :value, "yes", "no"), option("sysimage-native-code", "", :value, "no", "yes"),
     option("compiled-modules", "", :value, "no", "yes", "existing", "strict"),
     option("pkgimages", "", :value, "yes", "no", "existing"), option("compile", "", :value, "no", "yes", "all", "min"),
     option("inline", "", :value, "no", "yes"), option("math-mode", "", :value, "ieee", "user", "fast"),
     option("warn-overwrite", "", :value, "yes", "no"), option("warn-scope", "", :value, "yes", "no"),
     option("polly", "", :value, "yes", "no"), option("gcthreads", "", :value), option("heap-size-hint", "", :value),
+    option("code-coverage", "", :optional), option("track-allocation", "", :optional), option("profile", "", :value),
     option("home", "H", :value)]
 
 const RUNTIME_OPTION_NAMES =
@@ -79,7 +88,7 @@ end
 const CHOICE_FIELDS = (var"check-bounds" = (:check_bounds, 0), depwarn = (:depwarn, 0), banner = (:banner, -1),
                        var"startup-file" = (:startupfile, 1), var"history-file" = (:historyfile, 0),
                        compile = (:compile_enabled, 0), var"compiled-modules" = (:use_compiled_modules, 0),
-                       inline = (:can_inline, 0))
+                       inline = (:can_inline, 0), var"sysimage-native-code" = (:use_sysimage_native_code, 0))
 
 function apply_option!(options::Options, spec::OptionSpec, value::Union{String,Nothing})
     name = spec.long
@@ -99,7 +108,18 @@ function apply_option!(options::Options, spec::OptionSpec, value::Union{String,N
     elseif haskey(CHOICE_FIELDS, Symbol(name))
         field, first_code = CHOICE_FIELDS[Symbol(name)]
         setfield!(options, field, Int8(first_code + choice - 1))
-        name == "check-bounds" && setglobal!(Base, :_bounds_option, Symbol(value))
+    elseif name == "math-mode"
+        FastMath.is_allowed = value != "ieee"
+    elseif name == "code-coverage" && value !== nothing && endswith(value, ".info") && !startswith(value, '@')
+        options.output_code_coverage = value
+        options.code_coverage == 0 && (options.code_coverage = 2)
+    elseif name == "code-coverage"
+        options.code_coverage, options.coverage_path = file_choice(name, something(value, "user"))
+    elseif name == "track-allocation"
+        options.malloc_log, options.allocation_path = file_choice(name, something(value, "user"))
+    elseif name == "profile"
+        isempty(value::String) && throw(UsageError("--profile needs a file name"))
+        options.profile = value
     elseif name == "optimize"
         options.opt_level = something(choice, 4) - 1
     end
@@ -146,6 +166,8 @@ function read_options!(arguments::Vector{String})
     for j in i:length(arguments)
         push!(ARGS, arguments[j])
     end
+    ccall(:juliet_set_code_options, Cvoid, (Int8, Bool, Bool), options.check_bounds, options.can_inline != 0,
+          options.use_sysimage_native_code != 0)
     return options
 end
 

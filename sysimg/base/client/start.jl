@@ -104,6 +104,7 @@ function _start(arguments::Vector{String})
     status = try
         OPTIONS[] = read_options!(arguments)
         choose_project(OPTIONS[].project)
+        is_measured(OPTIONS[]) && invokelatest(start_measurements, OPTIONS[])
         run_module_initializers()
         run_program(OPTIONS[])
     catch e

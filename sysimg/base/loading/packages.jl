@@ -133,7 +133,25 @@ end
                          "\n- To install it, run `import Pkg; Pkg.add(\"", name, "\")` in Julia.")
 end
 
+# Under `@time_imports`: for it and for each package that is loading, the nanoseconds of the loads inside.
+const IMPORT_TIMES = UInt64[]
+
 function load_package(package::Package)
+    isempty(IMPORT_TIMES) && return evaluate_package(package)
+    started = time_ns()
+    push!(IMPORT_TIMES, 0)
+    try
+        mod = evaluate_package(package)
+        own_time = time_ns() - started - IMPORT_TIMES[end]
+        println(lpad(round(own_time / 1e6; digits = 1), 9), " ms  ", package.id.name)
+        return mod
+    finally
+        pop!(IMPORT_TIMES)
+        IMPORT_TIMES[end] += time_ns() - started
+    end
+end
+
+function evaluate_package(package::Package)
     name = Symbol(package.id.name)
     earlier = invokelatest(isdefinedglobal, __toplevel__, name) ? module_in_progress(package) : nothing
     push!(PACKAGES, package)

@@ -91,9 +91,11 @@ function fast_update(op::Symbol, @nospecialize(place), @nospecialize(value))
     return Expr(Symbol(op, :(=)), make_fastmath(place), value)
 end
 
+global is_allowed::Bool = true  # `--math-mode=ieee` says no
+
 "`@fastmath ex` lets the floating-point operations in `ex` be reordered, and assume that all values are finite."
 macro fastmath(ex)
-    return esc(make_fastmath(ex))
+    return esc(is_allowed ? make_fastmath(ex) : ex)
 end
 
 end

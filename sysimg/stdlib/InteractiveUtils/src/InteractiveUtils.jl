@@ -5,7 +5,7 @@ module InteractiveUtils
 
 using Base: isexpr, unwrap_unionall
 
-export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_llvm, @code_llvm, code_warntype,
+export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_warntype,
     @code_lowered, @code_typed, @code_warntype
 
 # Calls `visit(mod, name, value)` for each global of `root` and of the modules inside it.
@@ -71,6 +71,10 @@ function versioninfo(io::IO = stdout; verbose::Bool = false)
     return nothing
 end
 
+include("generated_code.jl")
+include("other_programs.jl")
+include("session.jl")
+
 argument_types(arguments...) = Tuple{map(Core.Typeof, arguments)...}
 
 # The call that an array literal stands for. Any other expression stays as it is.
@@ -96,34 +100,6 @@ end
 "`@functionloc call` is the file and line of the method that the call would run."
 macro functionloc(ex)
     return query_call(functionloc, ex)
-end
-
-"""
-`code_llvm([io,] f, types; optimize = true, dump_module = false)` prints the LLVM IR of `f` for arguments of concrete
-types. The keywords `raw` and `debuginfo` are accepted and change nothing.
-"""
-function code_llvm(io::IO, @nospecialize(f), @nospecialize(types); optimize::Bool = true, dump_module::Bool = false,
-                   raw::Bool = false, debuginfo::Symbol = :default)
-    found = ccall(:juliet_llvm_text, Any, (Any, Bool), Base.signature_type(f, types), optimize)
-    found === nothing && throw(ArgumentError("$f has no compilable method for exactly the argument types $types"))
-    text, name = found
-    return print(io, dump_module ? text : definition_in(text, name))
-end
-
-code_llvm(@nospecialize(f), @nospecialize(types); options...) = code_llvm(stdout, f, types; options...)
-
-function definition_in(module_text::String, name::String)
-    for definition in eachmatch(r"^define [^@\n]*@\"?(.*?)\"?\(.*\{\n(?s:.*?)^\}\n"m, module_text)
-        definition[1] == name && return definition.match
-    end
-    return module_text
-end
-
-"`@code_llvm [option = value...] call` prints the LLVM IR that the call would run."
-macro code_llvm(arguments...)
-    call = query_call(code_llvm, last(arguments))
-    append!(call.args[1].args, Expr(:kw, option.args...) for option in Base.front(arguments))
-    return call
 end
 
 "`code_warntype([io,] f, types)` prints the lowered code of each matching method, with the type of each call."

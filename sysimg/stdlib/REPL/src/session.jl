@@ -30,12 +30,6 @@ function evaluate(text::String, number::Int)
     return nothing
 end
 
-function search_documentation(pattern::Regex)
-    for mod in (Base, Base.standard_libraries()...), name in names(mod)
-        any(text -> occursin(pattern, string(text)), Docs.lookup(mod, name).texts) && println(mod, '.', name)
-    end
-end
-
 const HELP_INTRODUCTION = """
 Type `?` and a name to read about it, or `?"words"` to search the documentation.
 Type `;` to run shell commands, Tab to complete, Ctrl-R to search the history, and Ctrl-D to leave."""
@@ -44,7 +38,7 @@ function show_help(topic::AbstractString)
     topic in ("", "?", "help") && return println(HELP_INTRODUCTION)
     haskey(KEYWORDS, first(split(topic))) && return println(KEYWORDS[first(split(topic))])
     expression = Meta.parse(topic; raise = false)
-    expression isa String && return search_documentation(Regex("\\Q$expression\\E", "i"))
+    expression isa String && return Base.standard_library(:InteractiveUtils).apropos(expression)
     is_name = expression isa Symbol || Meta.isexpr(expression, (:error, :incomplete))
     found = is_name ? Docs.lookup(Main, Symbol(topic)) : Core.eval(Main, :($Base.@doc $expression))
     invokelatest(print, found)
