@@ -252,6 +252,7 @@ void Desugarer::add_forwarder(Definition* definition, const Signature& signature
     Lambda* lambda = method(signature.name, own, used_type_variables(signature.type_variables, own),
                             make_expr("block"_sym, {make_line_number(model->line, model->file), body}), nullptr);
     lambda->flags |= model->flags & (kInlineHint | kPropagatesInbounds | kFoldable);
+    lambda->is_wrapper = true;
     for (const Parameter& keyword : signature.keywords) {
         lambda->keyword_names.push_back(keyword.is_vararg ? intern(std::string(keyword.name->view()) + "...")
                                                           : keyword.name);

@@ -73,7 +73,8 @@ void Linearizer::count_statement(const Node* line, const Node* next) {
 
 void Linearizer::count_line() {
     auto* file = as<Symbol>(code_.constant_value({OperandKind::Constant, code_.location.file}));
-    if ((lambda_->flags & kTopLevel) != 0 || file == nullptr || !counted_files || !counted_files->has(file)) return;
+    if (lambda_->is_top_level() || lambda_->is_wrapper) return;
+    if (file == nullptr || !counted_files || !counted_files->has(file)) return;
     const std::optional<uint32_t> counter = add_line_counter(file, code_.location.line, first_counter_);
     if (!counter) return;
     if (!first_counter_) first_counter_ = counter;

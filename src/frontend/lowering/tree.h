@@ -147,6 +147,7 @@ struct Lambda {
     Scope scope{false, {}};
     Node* body = nullptr;
     bool has_labels = false;
+    bool is_wrapper = false;  // it only supplies arguments to another method of the same definition
 
     // Top-level code runs `signature`, which binds the two vectors, to define the method.
     Node* signature = nullptr;

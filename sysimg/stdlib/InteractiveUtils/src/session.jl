@@ -1,6 +1,6 @@
 # What a session holds, loads and compiles.
 
-export varinfo, apropos, peakflops, @time_imports, @trace_compile, @trace_dispatch
+export varinfo, apropos, peakflops, @time_imports, @trace_compile, @trace_dispatch, @activate
 
 struct VariableTable
     rows::Vector{NTuple{3,String}}  # the first is the heading
@@ -94,4 +94,17 @@ end
 "`@trace_dispatch ex` lists on standard error the dynamic calls in `ex` whose targets have no native code yet."
 macro trace_dispatch(ex)
     return between(:(trace_dispatch(true)), ex, :(trace_dispatch(false)))
+end
+
+"""
+`@activate Compiler` imports the `Compiler` library. That is the compiler which reflection and code generation use
+already, so `Compiler[:reflection, :codegen]` means the same.
+"""
+macro activate(what)
+    component, uses = isexpr(what, :ref) ? (what.args[1], what.args[2:end]) : (what, Any[])
+    component === :Compiler || error("Usage Error: Component $component is not recognized. Expected one of (:Compiler,)")
+    for use in uses
+        use in (QuoteNode(:reflection), QuoteNode(:codegen)) || error("Usage Error: Option $use is not recognized")
+    end
+    return esc(:(import Compiler))
 end
