@@ -16,8 +16,8 @@ typejoin(@nospecialize(a), @nospecialize(b), @nospecialize(others...)) =
     a isa Type && b isa Type || return Any
     a <: b && return b
     b <: a && return a
-    a isa UnionAll && return UnionAll(a.var, typejoin(a.body, b))
-    b isa UnionAll && return UnionAll(b.var, typejoin(a, b.body))
+    a isa UnionAll && return rebind_join(a, typejoin(a.body, b))
+    b isa UnionAll && return rebind_join(b, typejoin(a, b.body))
     a isa Union && return typejoin(typejoin(a.a, a.b), b)
     b isa Union && return typejoin(a, typejoin(b.a, b.b))
     a <: Tuple && b <: Tuple && return join_tuple_types(typejoin, a, b)
@@ -32,6 +32,14 @@ typejoin(@nospecialize(a), @nospecialize(b), @nospecialize(others...)) =
         b = supertype(b)
     end
     return Any
+end
+
+# A variable that the join leaves only in a tuple's elements may have become diagonal. Its bound then takes its place.
+function rebind_join(original::UnionAll, @nospecialize(body))
+    joined = UnionAll(original.var, body)
+    (joined === body || original <: joined) && return joined
+    widest = joined{original.var.ub}
+    return joined <: widest ? widest : joined
 end
 
 # Keeps the parameters on which two instances of one type agree, and leaves the others free.

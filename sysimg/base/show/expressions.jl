@@ -185,14 +185,14 @@ function write_operator_form(w::SourceWriter, ex::Expr, indent::Int, outer::Int)
         write_enclosed(w, head in (:&, :$) && args[1] isa Expr && args[1].head !== :tuple, args[1], indent, 0)
     elseif count == 1 && head === :...
         outer >= PRECEDENCE_RANGE && emit(w, '(')
-        write_source(w, args[1], indent, 0)
+        write_source(w, args[1], indent, PRECEDENCE_RANGE - 1)
         emit(w, outer >= PRECEDENCE_RANGE ? "...)" : "...")
     elseif count == 1 && head === Symbol("'")
         write_enclosed(w, !(args[1] isa Symbol), args[1], indent, 0)
         emit(w, '\'')
     elseif count >= 2 && head === :where
         outer >= PRECEDENCE_ASSIGNMENT && emit(w, '(')
-        write_source(w, args[1], indent, operator_precedence(:(::)) - 1)
+        write_source(w, args[1], indent, PRECEDENCE_DECLARATION)
         emit(w, " where ")
         count == 2 ? write_source(w, args[2], indent, PRECEDENCE_ASSIGNMENT) :
             write_arguments(w, '{', args[2:end], "}", indent, false)
