@@ -220,11 +220,11 @@ _has_head(ex, head::Symbol) = (@_meta nospecialize; isa(ex, Expr) ? ex.head === 
 # Docstrings. Until `Base` installs a richer expander in `_doc_expander`, a docstring is only noted in a list,
 # newest first, which costs next to nothing while the library loads.
 
-struct DocRecord
-    mod::Module
-    name::Symbol
-    text::Any
-    next::Union{DocRecord,Nothing}
+mutable struct DocRecord
+    const mod::Module
+    const name::Symbol
+    const text::Any
+    const next::Union{DocRecord,Nothing}
 end
 
 const _doc_records = Box(nothing)
@@ -284,8 +284,9 @@ macro doc(arguments...)
     return _doc_expander.contents(__source__, __module__, arguments...)
 end
 
+# Marks the part of a macro's result that a docstring before the call belongs to.
 macro __doc__(definition)
-    return Expr(:escape, definition)
+    return Expr(:escape, Expr(:block, Expr(:meta, :doc), definition))
 end
 
 # The parser names these macros in `Core`; `Base` gives them their methods.

@@ -9,6 +9,29 @@ register_error_hint(@nospecialize(handler), T::Type) = (push!(Base.ERROR_HINTS, 
 
 using ..Base: show_error_hints
 
+"`@opaque [ArgumentTuple -> Result] (arguments...) -> body` makes a `Core.OpaqueClosure`. `_` leaves a type open."
+macro opaque(closure)
+    return :(Base.opaque_closure($(esc(closure)), nothing, nothing))
+end
+
+macro opaque(types, closure)
+    arguments, result = Meta.isexpr(types, :->) ? (types.args[1], Base.unblock(types.args[2])) : (types, :_)
+    given(type) = type === :_ ? nothing : esc(type)
+    return :(Base.opaque_closure($(esc(closure)), $(given(arguments)), $(given(result))))
+end
+
+# Promises about aliasing, which the compiler does not use.
+struct Const{T,N} <: DenseArray{T,N}
+    a::Array{T,N}
+end
+Base.size(A::Const) = size(A.a)
+Base.IndexStyle(::Type{<:Const}) = IndexLinear()
+Base.@propagate_inbounds Base.getindex(A::Const, i::Int) = A.a[i]
+
+macro aliasscope(body)
+    return esc(body)
+end
+
 # Of the advice to the compiler only `compile=min` and `compile=no` count: the tiers choose by how hot code is.
 
 macro compiler_options(settings...)

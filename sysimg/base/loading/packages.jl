@@ -17,7 +17,11 @@ const STANDARD_LIBRARY_UUIDS = Dict(
     "Sockets" => "6462fe0b-24de-5631-8697-dd941f90decc", "SparseArrays" => "2f01184e-e22b-5df5-ae63-d93ebab69eaf",
     "Statistics" => "10745b16-79ce-11e8-11f9-7d13ad32a3b2", "TOML" => "fa267f1f-6049-4f14-aa54-33bafae1ed76",
     "Test" => "8dfed614-e22c-5e08-85e1-65c5234f0b40", "UUIDs" => "cf7118a7-6976-5b1a-9a39-7adc72f591a4",
-    "Unicode" => "4ec0a83e-493e-50e2-b9ac-8f72acf5a8f5")
+    "Unicode" => "4ec0a83e-493e-50e2-b9ac-8f72acf5a8f5", "Markdown" => "d6f4376e-aef5-505a-96c1-9c027394607a",
+    "Artifacts" => "56f22d72-fd6d-98f1-02f0-08ddc0907c33", "Distributed" => "8ba89e20-285c-5b6f-9357-94700520ee1b",
+    "FileWatching" => "7b1f6079-737a-58dc-b8bc-7a2ca5c1b5ee", "Future" => "9fa8497b-333b-5362-9e8d-4d0656e87820",
+    "Pkg" => "44cfe95a-1eb2-52ea-b672-e2afdf69b78f", "REPL" => "3fa0cd96-eef1-5676-8a61-b3b8758bbffb",
+    "SharedArrays" => "1a1011a3-84de-559e-8e89-a11a2f7dc383", "StyledStrings" => "f489334b-da3d-4c2e-b8f0-e476e12c162b")
 
 standard_library_id(name::String) =
     PkgId(haskey(STANDARD_LIBRARY_UUIDS, name) ? UUID(STANDARD_LIBRARY_UUIDS[name]) : nothing, name)

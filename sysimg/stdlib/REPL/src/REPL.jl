@@ -3,6 +3,8 @@
 "`REPL` is the interactive prompt that `juliet` starts on a terminal. It has no public names."
 module REPL
 
+import Markdown
+
 # What the text at the prompt is taken for.
 struct Mode
     name::String  # in the history file

@@ -30,6 +30,9 @@ function evaluate(text::String, number::Int)
     return nothing
 end
 
+fielddoc(type, field::Symbol) =
+    Markdown.field_documentation(type isa Docs.Binding ? type : Docs.binding_of(type), field)
+
 const HELP_INTRODUCTION = """
 Type `?` and a name to read about it, or `?"words"` to search the documentation.
 Type `;` to run shell commands, Tab to complete, Ctrl-R to search the history, and Ctrl-D to leave."""
@@ -40,9 +43,9 @@ function show_help(topic::AbstractString)
     expression = Meta.parse(topic; raise = false)
     expression isa String && return Base.standard_library(:InteractiveUtils).apropos(expression)
     is_name = expression isa Symbol || Meta.isexpr(expression, (:error, :incomplete))
-    found = is_name ? Docs.lookup(Main, Symbol(topic)) : Core.eval(Main, :($Base.@doc $expression))
-    invokelatest(print, found)
-    if is_name && isempty(found.texts) && !isdefinedglobal(Main, Symbol(topic))
+    found = is_name ? Docs.doc(Docs.Binding(Main, Symbol(topic))) : Core.eval(Main, :($Base.@doc $expression))
+    invokelatest(display, found)
+    if is_name && !isdefinedglobal(Main, Symbol(topic))
         nearest = Base.nearest_spelling(String(topic), collect(global_names()))
         nearest === nothing || println("Perhaps you meant `", nearest, "`.")
     end
