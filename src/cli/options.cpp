@@ -24,6 +24,8 @@ With no program and no expression, a terminal gets the REPL; otherwise the progr
       --history-file=no    neither read nor save the REPL's history
       --startup-file=no    do not load config/startup.jl from the first depot
       --depwarn=WHAT       what using something deprecated gives: no warning (no), a warning (yes) or an error
+      --check[=performance]
+                           do not run the program, but report what is sure to fail in it, or also what is slow
       --check-bounds=WHEN  yes ignores every @inbounds, no assumes one throughout your code, and auto does neither
       --inline=no          inline no function of your code, and nothing into it
       --math-mode=ieee     ignore @fastmath in your code

@@ -23,8 +23,10 @@ struct InferenceParameters {
     uint64_t max_steps = 3000000;     // statements in one query; further calls give `Any`
     uint32_t inline_cost = 100;       // of the largest function that is inlined unasked
     bool evaluates_calls = true;      // runs pure calls with constant arguments, by the native methods
+    bool evaluates_types = false;     // otherwise, still runs the library's foldable functions of types and names
     bool speculates = true;           // guards dynamic calls with the types that the interpreter saw
     bool skips_throw_blocks = true;   // leaves the calls that only prepare an exception dynamic
+    bool skips_only_library = false;  // and does that only in the library's code
 };
 
 // `CodeInstance::flags`.
@@ -70,6 +72,9 @@ public:
     virtual MethodMatches matching_methods(Value signature, World world, size_t limit) {
         return find_methods(signature, world, limit);
     }
+
+    // Null, or a result whose `return_detail`, unless that is null, says what a global that is no constant holds.
+    virtual CodeInstance* assumption(Binding* /*owner*/) { return nullptr; }
 
     // Completes `frame.code_instance`, whose result and effects are set, with IR and an inlining cost.
     virtual void finish(Frame& frame) = 0;

@@ -289,14 +289,14 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     CallCase found{instance->signature, nullptr, nullptr, Lattice::any(), effect::kUnknown};
     const auto take = [&](const Callee& callee) {
         if (callee.code == nullptr) return false;
-        found.source = callee.code;
+        found.source = found.analysed = callee.code;
         found.result = callee.result;
         found.effects = callee.effects;
         return true;
     };
     const ArgumentDetail detail = detail_of(site.arguments);
     const auto evaluate = [&] {
-        if (!detail.all_constant || !parameters_.evaluates_calls) return false;
+        if (!detail.all_constant) return false;
         const Lattice result = evaluate_call(dispatched != nullptr ? dispatched : instance, site.arguments);
         if (result.is_set()) found = {instance->signature, nullptr, nullptr, result, effect::kTotal};
         return result.is_set();
@@ -312,7 +312,8 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     CodeInfo* written = method->generator == nullptr ? method->source : nullptr;
     // The library's promises hold whatever methods are added, so its foldable functions need no edges.
     const bool is_trusted = written != nullptr && written->has(kFoldable) && is_library_module(method->module);
-    if (is_trusted && evaluate()) return found;
+    const bool may_run = parameters_.evaluates_calls || (parameters_.evaluates_types && detail.most != Detail::Values);
+    if (is_trusted && may_run && evaluate()) return found;
 
     if (interpreter_.cached(instance, world_, false) == nullptr && recurs_too_often(caller.frame, instance)) {
         take(infer_callee(caller, widest_instance(method), false, vagueness));
@@ -342,8 +343,8 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     const Callee general = infer_callee(caller, inferred, inferred == dispatched, vagueness);
     if (!take(general)) return found;
     if (general.is_finished && has_flag(general.code, kConstantResult)) return found;
-    if (!is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable) && evaluate())
-        return found;
+    const bool is_pure = !is_trusted && general.is_finished && guarantees(general.effects, effect::kFoldable);
+    if (is_pure && parameters_.evaluates_calls && evaluate()) return found;
 
     if (detail.most != Detail::None && inferred == instance && !has_typed_box) {
         CodeInfo* code = source_of(instance);

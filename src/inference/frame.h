@@ -25,6 +25,7 @@ struct CallCase {
     uint32_t plan = 0;  // of that call, among the caller's `plans`
     MethodInstance* forwarder = nullptr;
     SimpleVector* forwarded = nullptr;
+    CodeInstance* analysed = nullptr;  // where `result` comes from, for tools; may be null
 };
 
 enum class PlanKind : uint8_t {

@@ -131,7 +131,7 @@ CodeInstance* Session::infer_call_type(Value signature) {
     if (CodeInstance* known = interpreter_.cached(key, world_)) return known;
     queried_signature_ = signature;
     Caller query;
-    Value type = signature == core.bottom ? core.bottom : core.any_type;
+    Plan plan{.result = signature == core.bottom ? Lattice::bottom() : Lattice::any()};
     if (auto* tuple = as_instance_of(unwrap_union_all(signature), core.tuple_name)) {
         ScannedList<Lattice> arguments;
         for (Value parameter : *tuple->parameters) {
@@ -139,10 +139,11 @@ CodeInstance* Session::infer_call_type(Value signature) {
             arguments.push_back(repeated != nullptr ? Lattice::rest(close_type(vararg_element(repeated), signature))
                                                     : Lattice::of(close_type(parameter, signature)));
         }
-        if (!arguments.empty()) type = infer_call(query, {arguments, {}}).result.type();
+        if (!arguments.empty()) plan = infer_call(query, {arguments, {}});
     }
     CodeInstance* answer = make_result(nullptr);
-    gc::store(answer, answer->return_type, type);
+    gc::store(answer, answer->return_type, plan.result.type());
+    answer->effects = plan.effects;
     const std::lock_guard lock(world_lock);
     if (CodeInstance* known = interpreter_.cached(key, world_)) return known;
     const WorldRange valid = checked_worlds(query);

@@ -64,6 +64,15 @@ ResolvedBinding Session::resolve(Caller& caller, Binding* binding) const {
 Plan Session::read_global(Caller& caller, Binding* binding) {
     const ResolvedBinding resolved = resolve(caller, binding);
     if (resolved.kind == BindingKind::Constant) return folded({}, resolved.target);
+    if (CodeInstance* assumed = interpreter_.assumption(resolved.owner)) {
+        depend_on(caller, assumed);
+        if (assumed->return_detail != nullptr) {
+            return {.result = result_of(assumed),
+                    .effects = effect::kReads,
+                    .kind = PlanKind::LoadGlobal,
+                    .binding = resolved.owner};
+        }
+    }
     if (resolved.kind != BindingKind::Variable) return {.result = Lattice::any(), .effects = effect::kReads};
     // A variable never becomes unassigned again.
     return {.result = Lattice::of(resolved.target),

@@ -107,8 +107,7 @@ Plan Session::infer_splat(Caller& caller, const CallSite& site, Plan general) {
     for (const Plan& step : steps) effects &= step.effects;
     general.result = steps.back().result.unconditional();
     general.effects = effects;
-    if (!is_expandable) return general;
-    general.kind = PlanKind::Splat;
+    if (is_expandable) general.kind = PlanKind::Splat;  // otherwise only tools read the steps
     general.first = static_cast<uint32_t>(caller.plans.size());
     general.count = static_cast<uint32_t>(steps.size());
     caller.plans.append(steps);

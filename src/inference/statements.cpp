@@ -191,7 +191,8 @@ void Session::run_block(Frame& frame, uint32_t b) {
     steps_ += block.end - block.first;
 
     // What a whole function does before it throws is its real work.
-    const bool may_be_cold = parameters_.skips_throw_blocks && (b > 0 || block.end - block.first < 40);
+    const bool may_be_cold = parameters_.skips_throw_blocks && (b > 0 || block.end - block.first < 40) &&
+                             (!parameters_.skips_only_library || is_library_module(frame.code->module));
     const uint32_t cold_until = may_be_cold ? find_throw(frame.code, block, world_) : 0;
     for (uint32_t i = block.first; i < block.end; ++i) {
         ++frame.clock;

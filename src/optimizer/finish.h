@@ -10,7 +10,7 @@ class OptimizingInterpreter : public AbstractInterpreter {
 public:
     using AbstractInterpreter::AbstractInterpreter;
 
-    void finish(Frame& frame) final;
+    void finish(Frame& frame) override;
     ScannedList<Value> contents_of_boxes(const Frame& frame) final;
 
 protected:

@@ -25,7 +25,6 @@ private:
 };
 
 Value describe_code(MethodInstance* instance, CodeInstance* code, Value form, World world) {
-    if (form == "effects"_sym) return box_int(code != nullptr ? code->effects & effect::kTotal : 0);
     if (code == nullptr) throw_error("cannot infer this method: it is too large, or its generator needs other types");
     if (form == "lowered"_sym) return make_string(lowered::print(instance->source));
     if (form == "inferred"_sym) {
@@ -38,6 +37,10 @@ Value describe_code(MethodInstance* instance, CodeInstance* code, Value form, Wo
 }
 
 }  // namespace
+
+JULIET_NATIVE(int64_t, juliet_call_effects, (Value signature)) {
+    return Session(native_interpreter(), current_task()->world).infer_call_type(signature)->effects;
+}
 
 JULIET_NATIVE(Value, juliet_describe_code, (Value signature, Value form)) {
     const World world = current_task()->world;

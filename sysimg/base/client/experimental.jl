@@ -9,6 +9,8 @@ register_error_hint(@nospecialize(handler), T::Type) = (push!(Base.ERROR_HINTS, 
 
 using ..Base: show_error_hints
 
+Base.include_library_file(Experimental, "overlays.jl")
+
 "`@opaque [ArgumentTuple -> Result] (arguments...) -> body` makes a `Core.OpaqueClosure`. `_` leaves a type open."
 macro opaque(closure)
     return :(Base.opaque_closure($(esc(closure)), nothing, nothing))

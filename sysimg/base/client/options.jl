@@ -13,6 +13,7 @@ mutable struct Options
     commands::Vector{Pair{Symbol,String}}  # `:eval`, `:print` or `:load`, in the order given
     program::Union{String,Nothing}
     project::Union{String,Nothing}
+    check::Union{String,Nothing}  # what `--check` looks for
     isinteractive::Bool
     quiet::Bool
     check_bounds::Int8  # 0 as the code says, 1 always, 2 never
@@ -32,8 +33,8 @@ mutable struct Options
     output_code_coverage::Union{String,Nothing}
     profile::Union{String,Nothing}
 end
-Options() = Options(Pair{Symbol,String}[], nothing, nothing, false, false, 0, 0, 2, 0, 1, -1, 1, 1, 1, 1, 0, 0, "", "",
-                    nothing, nothing)
+Options() = Options(Pair{Symbol,String}[], nothing, nothing, nothing, false, false, 0, 0, 2, 0, 1, -1, 1, 1, 1, 1, 0, 0,
+                    "", "", nothing, nothing)
 
 const OPTIONS = RefValue(Options())
 JLOptions() = OPTIONS[]
@@ -71,7 +72,7 @@ const OPTION_SPECS = OptionSpec[
     option("warn-overwrite", "", :value, "yes", "no"), option("warn-scope", "", :value, "yes", "no"),
     option("polly", "", :value, "yes", "no"), option("gcthreads", "", :value), option("heap-size-hint", "", :value),
     option("code-coverage", "", :optional), option("track-allocation", "", :optional), option("profile", "", :value),
-    option("home", "H", :value)]
+    option("check", "", :optional, "errors", "performance"), option("home", "H", :value)]
 
 const RUNTIME_OPTION_NAMES =
     ("version", "help", "tier", "gc-stress", "trace-compile", "sysimage", "cpu-target", "threads",
@@ -99,6 +100,8 @@ function apply_option!(options::Options, spec::OptionSpec, value::Union{String,N
         push!(options.commands, Symbol(name) => value::String)
     elseif name == "project"
         options.project = something(value, "@.")
+    elseif name == "check"
+        options.check = something(value, "errors")
     elseif name == "interactive"
         options.isinteractive = true
     elseif name == "quiet"

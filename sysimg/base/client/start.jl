@@ -73,8 +73,19 @@ function run_interactively(options::Options)
     return 0
 end
 
+function check_program(options::Options)
+    path = options.program
+    (path === nothing || options.isinteractive || !isempty(options.commands)) &&
+        throw(UsageError("--check takes a program's file, or - for standard input, and none of -e, -E, -L and -i"))
+    path == "-" || isfile(path) || throw(UsageError("cannot check $path: there is no such file"))
+    text, file = path == "-" ? (read(stdin, String), "none") : (read(path, String), abspath(path))
+    checker = getglobal(LIBRARY_PARENT, :Compiler).Checker
+    return checker.check_program(Main, text, file, options.check == "performance")
+end
+
 function run_program(options::Options)
     global PROGRAM_FILE = something(options.program, "")
+    options.check === nothing || return invokelatest(check_program, options)::Int
     has_no_program = options.program === nothing && !has_expression(options)
     options.isinteractive |= has_no_program && is_terminal(STANDARD_INPUT)
     options.isinteractive && return invokelatest(run_interactively, options)::Int

@@ -28,11 +28,36 @@ struct Effects
     terminates::Bool
 end
 
-"`infer_effects(f, types)` says what such a call surely is: `consistent`, `effect_free`, `nothrow`, and whether it `terminates`."
-function infer_effects(@nospecialize(f), @nospecialize(types = default_tt(f)))
-    bits = hasmethod(f, types) ? 0b1111 : 0b1011
-    for found in describe_code(f, types, :effects)
-        bits &= found[1]::Int
-    end
-    return Effects(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0, bits & 8 != 0)
+Effects(bits::Integer) = Effects(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0, bits & 8 != 0)
+
+function show(io::IO, effects::Effects)
+    marks = (getfield(effects, i) ? '+' : '!' for i in 1:4)
+    print(io, '(', join((string(mark, letter) for (mark, letter) in zip(marks, "cent")), ','), ')')
 end
+
+"`infer_effects(f, types)` says what such a call surely is: `consistent`, `effect_free`, `nothrow`, and whether it `terminates`."
+infer_effects(@nospecialize(f), @nospecialize(types = default_tt(f))) =
+    Effects(ccall(:juliet_call_effects, Int, (Any,), signature_type(f, types)))
+
+Core.eval(Core, :(struct Const
+    val
+end))
+
+# What packages ask of the compiler. The library `Compiler` has these too, and the rest.
+Core.eval(Core, :(baremodule Compiler
+    using Core: Const
+    const Effects = $Effects
+    return_type(signature::Type{<:Tuple}) = Core._return_type(signature)
+    return_type(f, types::Type) = $_return_type(f, types)
+    widenconst(known::Const) = Core.Typeof(getfield(known, :val))
+    widenconst(type::Type) = type
+    is_consistent(effects::Effects) = getfield(effects, :consistent)
+    is_effect_free(effects::Effects) = getfield(effects, :effect_free)
+    is_nothrow(effects::Effects) = getfield(effects, :nothrow)
+    is_terminates(effects::Effects) = getfield(effects, :terminates)
+    is_foldable(effects::Effects) = is_consistent(effects) && is_effect_free(effects) && is_terminates(effects)
+    is_foldable_nothrow(effects::Effects) = is_foldable(effects) && is_nothrow(effects)
+    is_removable_if_unused(effects::Effects) = is_effect_free(effects) && is_nothrow(effects) && is_terminates(effects)
+end))
+
+const Compiler = Core.Compiler

@@ -123,11 +123,5 @@ const invoke_in_world = Core.invoke_in_world
 const compilerbarrier = Core.compilerbarrier
 const donotdelete = Core.donotdelete
 
-# Packages ask `Core.Compiler.return_type` for what `promote_op` gives.
-Core.eval(Core, :(baremodule Compiler
-    return_type(signature::Type{<:Tuple}) = Core._return_type(signature)
-    return_type(f, types::Type) = $_return_type(f, types)
-end))
-
 # Packages test the fields of this type to learn what can be set for one compilation. Here nothing can.
 struct CodegenParams end

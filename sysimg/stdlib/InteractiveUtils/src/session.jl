@@ -60,7 +60,7 @@ function apropos(io::IO, pattern::Regex)
     modules = unique!(Module[Base, Base.standard_libraries()..., root_modules()...])
     for mod in modules, name in names(mod; all = mod === Main)
         mod === Core || (mod === Main && name in (:Base, :Core)) ||
-            !any(text -> occursin(pattern, string(text)), Docs.lookup(mod, name).texts) ||
+            !any(contains(pattern) ∘ Docs.formatdoc, Docs.docstrings(Docs.Binding(mod, name))) ||
             println(io, mod === Main ? "" : "$mod.", name)
     end
 end

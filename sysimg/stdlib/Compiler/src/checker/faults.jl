@@ -1,0 +1,193 @@
+# Whether a statement is sure to fail for the types of one result, and why.
+
+struct Fault
+    kind::Symbol
+    arguments::Vector{Any}  # of the call that fails, if it is one
+    name::Union{Symbol,Nothing}  # of the variable, field or keyword
+    # The statements between the one that was asked about and the cause, which comes first.
+    trail::Vector{Pair{InferenceResult,Int}}
+end
+
+Fault(kind::Symbol, arguments::Vector{Any}, name::Union{Symbol,Nothing}) =
+    Fault(kind, arguments, name, Pair{InferenceResult,Int}[])
+
+const FIELD_ACCESSORS = (getproperty, setproperty!, getfield, setfield!, modifyproperty!, swapproperty!, replaceproperty!)
+
+struct FaultFinder
+    program::Program
+    causes::IdDict{InferenceResult,Union{Fault,Nothing}}
+    probed::Base.IdSet{Any}  # the names and functions that the program asks about before it uses them
+    stray_fields::Dict{Symbol,Bool}
+end
+
+FaultFinder(program::Program) =
+    FaultFinder(program, IdDict{InferenceResult,Union{Fault,Nothing}}(), Base.IdSet{Any}(), Dict{Symbol,Bool}())
+
+function note_probes!(finder::FaultFinder, all::Vector{Statement})
+    for statement in all
+        callee, arguments = callee_of(statement), statement.arguments
+        if callee === hasmethod || callee === applicable
+            length(arguments) >= 2 && arguments[2] isa Const && push!(finder.probed, constant_in(arguments[2]))
+        elseif callee === isdefined || callee === isdefinedglobal || callee === hasproperty || callee === hasfield ||
+               (callee === in && any(other -> callee_of(other) === fieldnames || callee_of(other) === propertynames, all))
+            foreach(known -> constant_in(known) isa Symbol && push!(finder.probed, constant_in(known)), arguments)
+        end
+    end
+end
+
+function is_undefined(finder::FaultFinder, mod::Module, name::Symbol)
+    program = finder.program
+    (isdefinedglobal(mod, name) || program.is_open || name in program.unsure_names || name in finder.probed) && return false
+    return Base.binding_owner(mod, name) === nothing
+end
+
+may_have_field(@nospecialize(type), name::Symbol) =
+    any(member -> !(member isa DataType || member isa UnionAll) || isabstracttype(member) ||
+                  (member <: NamedTuple && !isconcretetype(member)) || hasfield(member, name), Base.uniontypes(type))
+
+receiver_type(@nospecialize(known)) = known isa Const ? typeof(known.val) : known
+
+function field_fault(finder::FaultFinder, statement::Statement)
+    arguments = statement.arguments
+    name, owner = constant_in(arguments[3]), constant_in(arguments[2])
+    name isa Symbol && !(name in finder.probed) || return nothing
+    if owner isa Module
+        is_missing = callee_of(statement) === getproperty && is_undefined(finder, owner, name)
+        return is_missing ? Fault(:undefined_name, Any[], Symbol(nameof(owner), '.', name)) : nothing
+    end
+    type = receiver_type(arguments[2])
+    is_missing = statement.type === Union{} ? !may_have_field(type, name) :
+                 !isconcretetype(type) && get!(() -> is_stray_field(finder.program, name), finder.stray_fields, name)
+    return is_missing ? Fault(:missing_field, arguments, name) : nothing
+end
+
+function is_open(finder::FaultFinder, @nospecialize(f))
+    program = finder.program
+    (program.is_open || f in finder.probed) && return true
+    return (f isa Function || Base.unwrap_unionall(f) isa DataType) && nameof(f) in program.open_functions
+end
+
+function fault_of(finder::FaultFinder, statement::Statement)
+    type, name, arguments = statement.type, statement.name, statement.arguments
+    type === nothing && return nothing
+    if statement.kind === :global
+        name = name::GlobalRef
+        return type === Any && is_undefined(finder, name.mod, name.name) ? Fault(:undefined_name, Any[], name.name) : nothing
+    elseif statement.kind === :local
+        is_unassigned = type === Union{} && name isa Symbol && !startswith(String(name), '#')
+        return is_unassigned ? Fault(:unassigned, Any[], name) : nothing
+    end
+    statement.kind === :call && !any(known -> known === Union{}, arguments) || return nothing
+    callee = callee_of(statement)
+    if length(arguments) >= 3 && any(accessor -> accessor === callee, FIELD_ACCESSORS)
+        fault = field_fault(finder, statement)
+        fault === nothing || return fault
+    end
+    type === Union{} && !is_open(finder, subject_of(statement)) || return nothing
+    statement.dispatch === :none && return Fault(:no_method, arguments, nothing)
+    callee === Core.throw_methoderror && return Fault(:no_method, arguments[2:end], nothing)
+    # The call throws whichever method it takes. That is a fault only if none of them throws on purpose.
+    doomed = filter(result -> result.return_type === Union{}, statement.callees)
+    isempty(doomed) && return nothing
+    return all(result -> cause_of(finder, result) !== nothing, doomed) ? cause_of(finder, doomed[1]) : nothing
+end
+
+# The complaints of the methods that sort keywords, which are about their caller.
+function keyword_fault(result::InferenceResult, statement::Statement)
+    callee, arguments = callee_of(statement), statement.arguments
+    callee === UndefKeywordError && return Fault(:keyword_missing, Any[], constant_in(arguments[2]))
+    if callee === TypeError && constant_in(arguments[2]) === Symbol("keyword argument")
+        return Fault(:keyword_type, arguments[4:5], constant_in(arguments[3]))
+    end
+    callee === Base.kwerr || callee === Core._apply_iterate && constant_in(arguments[3]) === Base.kwerr || return nothing
+    given = widenconst(result.arguments[2])
+    isconcretetype(given) || return nothing
+    index = findfirst(name -> !(name in result.method.keyword_names), Any[fieldnames(given)...])
+    return index === nothing ? nothing : Fault(:keyword_unknown, Any[], fieldname(given, index))
+end
+
+# Why a result never returns, if that is a fault.
+function cause_of(finder::FaultFinder, result::InferenceResult)
+    haskey(finder.causes, result) && return finder.causes[result]
+    finder.causes[result] = nothing
+    all = statements(result)
+    for (index, statement) in enumerate(all)
+        fault = is_keyword_wrapper(result.method) ? keyword_fault(result, statement) : nothing
+        fault === nothing || return finder.causes[result] = fault
+        statement.type === Union{} && guard_at(all, index) == UNGUARDED || continue
+        fault = fault_of(finder, statement)
+        (fault === nothing || is_artefact(all, index, fault)) && continue
+        trail = push!(copy(fault.trail), result => index)
+        return finder.causes[result] = Fault(fault.kind, fault.arguments, fault.name, trail)
+    end
+    return nothing
+end
+
+# Properties that the library's named tuples and `getproperty` methods have, though none of its types has such a field.
+const LIBRARY_PROPERTIES = (:L, :U, :UL, :P, :p, :Q, :R, :V, :S, :D, :T, :Z, :H, :q, :time, :bytes, :gctime, :old, :success)
+
+function each_struct(@nospecialize(visit), mod::Module)
+    for name in Base.unsorted_names(mod; all = true)
+        isconst(mod, name) && isdefinedglobal(mod, name) || continue
+        value = getglobal(mod, name)
+        value isa Module && value !== mod && parentmodule(value) === mod && nameof(value) === name && each_struct(visit, value)
+        body = value isa Type ? Base.unwrap_unionall(value) : nothing
+        body isa DataType && body.name.module === mod && isdefined(body.name, :names) && visit(body.name.names)
+    end
+end
+
+resembles(a::String, b::String) = startswith(a, b) || Base.edit_distance(a, b) <= (length(b) > 3 ? 2 : 1)
+
+# Whether nothing can have a property of this name, which the program has only after a dot and which looks like a slip.
+function is_stray_field(program::Program, name::Symbol)
+    (program.is_open || name in LIBRARY_PROPERTIES) && return false
+    text, is_known, is_slip = String(name), Ref(false), Ref(false)
+    for mod in program.modules
+        each_struct(mod) do fields
+            is_known[] |= name in fields
+            is_slip[] |= any(field -> resembles(text, String(field)), fields)
+        end
+    end
+    is_slip[] && !is_known[] || return false
+    function visit(@nospecialize(ex))
+        is_known[] |= ex === name || (ex isa String && occursin(text, ex))
+        isexpr(ex, :., 2) && ex.args[2] isa QuoteNode || return true
+        walk(visit, ex.args[1])
+        return false
+    end
+    foreach(ex -> walk(visit, ex), program.sources)
+    is_known[] && return false
+    for mod in union(Base.loaded_modules_array(), Base.standard_libraries())
+        each_struct(fields -> is_known[] |= name in fields, mod)
+    end
+    return !is_known[]
+end
+
+undefined_message(name::Symbol) = "undefined name `$name`"
+
+function message_of(fault::Fault, failing_call::Vector{Any})
+    kind, name, arguments = fault.kind, fault.name, fault.arguments
+    kind === :undefined_name && return undefined_message(name)
+    kind === :unassigned && return "local variable `$name` is read before it is assigned"
+    if kind === :missing_field
+        type = receiver_type(arguments[2])
+        return type === Any ? "no type has a field `$name`" : "type $(type_text(type)) has no field `$name`"
+    elseif kind === :no_method
+        constant_in(arguments[1]) === Core._apply_iterate &&
+            return "no method matching $(chop(call_text(arguments[3:end])))...)"
+        return "no method matching " * call_text(arguments)
+    end
+    call = call_text(failing_call)
+    kind === :keyword_missing && return "keyword `$name` is missing in $call"
+    kind === :keyword_unknown && return "unsupported keyword `$name` in $call"
+    return "keyword `$name` must be a $(constant_in(arguments[1])) in $call"
+end
+
+function reported_kind(fault::Fault)
+    fault.kind === :unassigned && return :undefined_name
+    if fault.kind === :no_method && constant_in(fault.arguments[1]) === Core.kwcall
+        plain = signature_of(fault.arguments[3:end])
+        return plain !== Union{} && !isempty(Base.methods_matching(plain)) ? :keyword : :no_method
+    end
+    return startswith(String(fault.kind), "keyword") ? :keyword : fault.kind
+end
