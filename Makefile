@@ -30,7 +30,7 @@ IMAGE := $(BUILD)/lib/juliet/sys.so
 PRELINKED := $(addprefix $(BUILD)/lib/juliet/,runtime.o start.o wasm-runtime.o)
 
 # AsmJit is not position-independent: its uses of stderr go to a variable in codegen/baseline.
-RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -lasmjit -Wl,--wrap=stderr
+RUNTIME_LIBS := -lgcc_s -lffi -lutf8proc -luv -lboost_context -ldl -lpthread -l:libzstd.a -lasmjit -Wl,--wrap=stderr
 LLVM_CXXFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 PLUGIN_LIBS = -L$(shell $(LLVM_CONFIG) --libdir) -llldELF -llldWasm -llldCommon -lz -lzstd -Wl,--exclude-libs,ALL \
     $(shell $(LLVM_CONFIG) --libs --link-shared)
@@ -84,7 +84,7 @@ $(BUILD)/obj/libuv.a:
 $(BUILD)/lib/juliet/runtime.o: $(RUNTIME_OBJECTS) $(call objects,src/cli/standalone/library.cpp) $(BUILD)/obj/libuv.a
 	@mkdir -p $(@D)
 	@$(CXX) -fuse-ld=$(LINKER) -r -nostdlib -Wl,--strip-debug,--unique,--force-group-allocation,--wrap=stderr $^ \
-	    -l:libffi_pic.a -l:libutf8proc.a -l:libboost_context.a -l:libasmjit.a -l:libc_nonshared.a -l:libgcc.a -o $@
+	    -l:libffi_pic.a -l:libutf8proc.a -l:libboost_context.a -l:libasmjit.a -l:libzstd.a -l:libc_nonshared.a -l:libgcc.a -o $@
 
 $(BUILD)/lib/juliet/start.o: $(call objects,src/cli/standalone/main.cpp)
 	@mkdir -p $(@D)

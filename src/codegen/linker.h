@@ -36,6 +36,9 @@ public:
     // An executable or a shared library that needs only the C and C++ libraries.
     virtual LinkedLibrary link_program(const ProgramInputs& program) = 0;
 
+    // A Zstandard frame. Only the plug-in has the compressor, which a shipped program should not carry.
+    virtual std::vector<char> compress(std::span<const std::byte> bytes) = 0;
+
     virtual WasmBackend& wasm_backend() = 0;
 
     // Whether code for the processor of that name may use this extension, such as "avx2".

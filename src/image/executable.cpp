@@ -6,6 +6,7 @@
 #include "codegen/builder.h"
 #include "image/executable_pruning.h"
 #include "image/image_file.h"
+#include "image/packed_blocks.h"
 #include "image/processor.h"
 #include "jitlayers/ahead_of_time.h"
 #include "jitlayers/c_callables.h"
@@ -82,8 +83,8 @@ std::string write_program(const std::string& path, const char* cpu_target, bool 
     contents.shared_object = std::move(code.bytes);
     contents.processor_features = cpu == "native" ? processor_features() : processor_features(cpu);
     contents.is_executable = true;
-    prune_heap(reached.instances);
-    contents.snapshot = take_snapshot();
+    contents.snapshot = take_snapshot(prune_heap(reached.instances, reached.calls));
+    pack_blocks(contents.snapshot, *jit::plugin_linker());
     std::string error = write_image_file(path, contents);
     for (const std::string& library : reached.libraries) {
         if (error.empty()) std::fprintf(stderr, "note: %s may load %s when it runs\n", path.c_str(), library.c_str());

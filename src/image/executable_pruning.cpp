@@ -2,12 +2,14 @@
 // instances that go, so each list of dependents is replaced by the kept instances that it led to.
 #include "image/executable_pruning.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "image/snapshot.h"
+#include "interpreter/top_level.h"
 #include "ir/ssa_shelving.h"
 #include "runtime/code_info.h"
+#include "runtime/dispatch.h"
 #include "runtime/method_table.h"
 #include "runtime/types.h"
 
@@ -20,6 +22,13 @@ void empty_set(List* set) {
 }
 
 Values members(const List* list) { return list != nullptr ? list->values() : Values(); }
+
+// Starting looks up names in the others.
+bool is_seldom_searched(const Module* module) {
+    const Values initialized = modules_with_initializers()->values();
+    return module != core.core_module && module != core.base_module && module != core.main_module &&
+           std::ranges::find(initialized, module) == initialized.end();
+}
 
 class Pruner {
 public:
@@ -34,7 +43,7 @@ public:
         find_relays();
     }
 
-    void run() {
+    Parcels run(Values calls) {
         List* edge_set = lasting_list("dispatch_edges"_sym, make_hash_set);
         const SimpleVector* edges = edge_set->items;
         empty_set(edge_set);
@@ -49,7 +58,8 @@ public:
         empty_set(core.dispatch_cache);
         empty_set(lasting_list("inference_cache"_sym, make_hash_set));
         empty_set(lasting_list("code_constants"_sym, make_hash_set));
-        drop_unused_types();
+        for (Value call : calls) remember_dispatch(static_cast<DataType*>(call));
+        return {make_parcels(), take_types()};
     }
 
 private:
@@ -95,10 +105,10 @@ private:
         if (auto* binding = as<Binding>(object)) gc::store(binding, binding->dependents, shortcut(binding->dependents));
         if (auto* method = as<Method>(object)) method->specializations = nullptr;
         if (auto* instance = as<MethodInstance>(object)) instance->code = nullptr;
-        if (auto* source = as<CodeInfo>(object)) {
-            source->bytecode = nullptr;
-            for (String** blob : {&source->statements, &source->operands, &source->locations})
-                gc::store(source, *blob, blobs_.try_emplace((*blob)->view(), *blob).first->second);
+        if (auto* source = as<CodeInfo>(object)) source->bytecode = nullptr;
+        if (auto* type = as<DataType>(object); type != nullptr && type->layout != nullptr) {
+            const std::string_view bytes(bytes_at(type->layout), sizeof(Layout) + type->layout->trailing_bytes);
+            gc::store(type, type->layout, layouts_.try_emplace(bytes, type->layout).first->second);
         }
         if (auto* table = as<MethodTable>(object)) {
             gc::store(table, table->watchers, make_list());
@@ -117,32 +127,48 @@ private:
         add_code_instance(code);
     }
 
-    // A type stays in its name's table only if something else refers to it.
-    void drop_unused_types() {
-        gc::Vector<Value> interned;
-        for (Value object : reachable_objects()) {
+    gc::Vector<Value> take_types() {
+        gc::Vector<Value> types;
+        for (Value object : objects_) {
             const auto* name = as<TypeName>(object);
             if (name == nullptr || name->instances == nullptr) continue;
-            interned.insert(interned.end(), name->instances->items->begin(), name->instances->items->end());
+            std::ranges::copy_if(*name->instances->items, std::back_inserter(types), std::identity());
             empty_set(name->instances);
         }
-        objects_ = reachable_objects();
-        const std::unordered_set<Value> is_used(objects_.begin(), objects_.end());
-        for (Value type : interned) {
-            if (is_used.contains(type)) hash_set_insert(static_cast<DataType*>(type)->name->instances, type, type_hash);
+        return types;
+    }
+
+    // Tables come in the order of their making, so that one block serves related functions.
+    gc::Vector<Parcel> make_parcels() {
+        gc::Vector<Parcel> parcels;
+        std::unordered_map<Value, Value> tickets;
+        const auto wrap = [&](Value owner, auto*& field) {
+            if (field == nullptr || field == Value(core.abstract_methods)) return;
+            Value& ticket = tickets[field];
+            if (ticket == nullptr) parcels.push_back({ticket = gc::allocate(sizeof(int64_t), core.int64_type), field});
+            gc::store(owner, reinterpret_cast<Value&>(field), ticket);
+        };
+        SimpleVector* tables = core.method_tables->items;
+        for (Value& table : *tables) wrap(tables, table);
+        for (Value object : objects_) {
+            if (auto* name = as<TypeName>(object)) wrap(name, name->methods), wrap(name, name->constructors);
+            if (auto* binding = as<Binding>(object)) wrap(binding, binding->dependents);
+            if (auto* module = as<Module>(object); module != nullptr && is_seldom_searched(module))
+                wrap(module, module->bindings);
         }
+        return parcels;
     }
 
     gc::Vector<Value> objects_;
     gc::Vector<CodeInstance*> kept_;
     std::unordered_set<Value> is_kept_;
     std::unordered_set<Value> is_relay_;                   // not kept, but its dependents lead to code that is
-    std::unordered_map<std::string_view, String*> blobs_;  // equal lowered code is stored once
+    std::unordered_map<std::string_view, Layout*> layouts_;  // equal ones are stored once
     ssa::Shelver shelver_;
 };
 
 }  // namespace
 
-void prune_heap(std::span<CodeInstance* const> compiled) { Pruner(compiled).run(); }
+Parcels prune_heap(std::span<CodeInstance* const> compiled, Values calls) { return Pruner(compiled).run(calls); }
 
 }  // namespace juliet

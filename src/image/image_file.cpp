@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <tuple>
 
+#include "image/packed_blocks.h"
 #include "image/processor.h"
 #include "support/hash.h"
 
@@ -16,8 +17,7 @@ namespace juliet {
 namespace {
 
 constexpr uint64_t kMagic = 0x31'4d'49'54'45'49'4c'4a;  // "JLIETIM1"
-constexpr uint64_t kFormat = 1;
-constexpr size_t kPageSize = 4096;
+constexpr uint64_t kFormat = 2;
 
 class PartWriter {
 public:
@@ -72,6 +72,8 @@ void write_parts(std::FILE* file, const ImageContents& contents) {
     trailer.heap = writer.append<char>(contents.snapshot.heap, kPageSize);
     trailer.identities = writer.append<SavedIdentity>(contents.snapshot.identities, sizeof(uint64_t));
     trailer.address_words = writer.append<uint64_t>(contents.snapshot.address_words, sizeof(uint64_t));
+    trailer.packed = writer.append<char>(contents.snapshot.packed, sizeof(uint64_t));
+    trailer.unpacked_size = contents.snapshot.packed.empty() ? trailer.heap.size : contents.snapshot.block_starts.back();
     trailer.sources = writer.append<char>(names, 1);
     trailer.sources_hash = contents.sources_hash;
     trailer.code_hash = hash_bytes({contents.shared_object.data(), contents.shared_object.size()});
@@ -117,11 +119,11 @@ std::string ImageFile::read_trailer() {
     trailer_ = trailer;
     if (trailer.runtime_build != kRuntimeBuild) return "was made by another build of Juliet";
     uint64_t end = 0;
-    for (const Part part : {trailer.heap, trailer.identities, trailer.address_words, trailer.sources}) {
+    for (const Part part : {trailer.heap, trailer.identities, trailer.address_words, trailer.packed, trailer.sources}) {
         if (part.offset < end || part.offset > size || part.size > size - part.offset) return "is damaged";
         end = part.offset + part.size;
     }
-    if (trailer.file_size != size || trailer.heap.size < sizeof(core)) return "is damaged";
+    if (trailer.file_size != size || trailer.heap.size < sizeof(core) || trailer.unpacked_size < trailer.heap.size) return "is damaged";
     if ((trailer.processor_features & ~processor_features()) != 0)
         return "needs instructions that this processor lacks";
     return "";
@@ -153,17 +155,31 @@ bool ImageFile::matches_sources(const std::string& folder) const {
 
 bool ImageFile::restore() {
     const uint64_t start = trailer_.heap.offset;
+    const auto map_file = [&](void* address, uint64_t from, uint64_t to, int flags) {
+        return mmap(address, to - from, PROT_READ | PROT_WRITE, MAP_PRIVATE | flags, descriptor_, static_cast<off_t>(from));
+    };
     // The address is only a hint: where it is taken, the kernel chooses another and the snapshot is relocated.
-    void* mapping = mmap(reinterpret_cast<void*>(kPreferredAddress), trailer_.sources.offset - start,
-                         PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor_, static_cast<off_t>(start));
-    if (mapping == MAP_FAILED) {
+    void* heap = reinterpret_cast<void*>(kPreferredAddress);
+    void* tables = nullptr;
+    uint64_t tables_offset = start;
+    if (trailer_.packed.size == 0) {
+        tables = heap = map_file(heap, start, trailer_.sources.offset, 0);
+    } else {
+        tables_offset += trailer_.heap.size;
+        heap = mmap(heap, trailer_.unpacked_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (heap != MAP_FAILED) heap = map_file(heap, start, tables_offset, MAP_FIXED);
+        tables = map_file(nullptr, tables_offset, trailer_.sources.offset, 0);
+    }
+    if (heap == MAP_FAILED || tables == MAP_FAILED) {
         fault_ = "cannot be mapped (" + std::string(std::strerror(errno)) + ")";
         return false;
     }
-    auto* bytes = static_cast<char*>(mapping);
-    restore_snapshot(part_in<char>(bytes, start, trailer_.heap),
-                     part_in<const uint64_t>(bytes, start, trailer_.address_words),
-                     part_in<const SavedIdentity>(bytes, start, trailer_.identities));
+    auto* bytes = static_cast<char*>(tables);
+    restore_snapshot({static_cast<char*>(heap), trailer_.unpacked_size},
+                     part_in<const uint64_t>(bytes, tables_offset, trailer_.address_words),
+                     part_in<const SavedIdentity>(bytes, tables_offset, trailer_.identities));
+    if (trailer_.packed.size != 0)
+        provide_parcels(static_cast<char*>(heap), part_in<const char>(bytes, tables_offset, trailer_.packed));
     return true;
 }
 

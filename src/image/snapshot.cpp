@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
+#include "image/object_numbers.h"
+#include "image/packed_blocks.h"
 #include "runtime/code_info.h"
 #include "runtime/method_table.h"
 #include "runtime/object.h"
@@ -26,6 +29,10 @@ enum class Section : uint8_t {
     Definitions,  // read by method lookup
     Code,         // read when something is interpreted or compiled
 };
+
+constexpr size_t kSectionCount = static_cast<size_t>(Section::Code) + 1;
+constexpr uint32_t kPlain = ~uint32_t{0};  // in no block
+constexpr size_t kBlockBytes = size_t{1} << 17;
 
 Section section_of(Value object, Section parent) {
     if (is<DataType>(object) || is<Layout>(object) || is<TypeName>(object)) return Section::Types;
@@ -82,79 +89,124 @@ void for_each_reference(Value object, Visit visit) {
     }
 }
 
+// The objects in the order in which they are found.
+class Graph {
+public:
+    struct Node {
+        Value object;
+        Section section;
+        uint32_t block = kPlain;
+    };
+
+    Graph() {
+        const auto* roots = reinterpret_cast<const Value*>(&core);
+        for (size_t i = sizeof(core) / kWord; i-- > 0;) {
+            if (roots[i] != nullptr) reach(roots[i], Section::Values, kPlain);
+        }
+        explore();
+    }
+
+    // Gives the number of blocks.
+    uint32_t add_parcels(std::span<const Parcel> parcels) {
+        for (const Parcel& parcel : parcels) reach(parcel.ticket, Section::Types, kPlain);
+        explore();
+        uint32_t block = 1;
+        for (size_t bytes = 0; const Parcel& parcel : parcels) {
+            if (bytes >= kBlockBytes) ++block, bytes = 0;
+            const size_t first = nodes_.size();
+            reach(parcel.contents, Section::Code, block);
+            explore();
+            for (const Node& node : std::span(nodes_).subspan(first)) bytes += kWord + payload_size(node.object);
+        }
+        while (!shared_.empty()) {
+            Node& node = nodes_[shared_.back()];
+            shared_.pop_back();
+            if (node.block == kPlain || std::exchange(node.block, 0) == 0) continue;
+            shared_.push_back(numbers_[type_of(node.object)]);
+            for_each_reference(node.object, [&](size_t, Value target) { shared_.push_back(numbers_[target]); });
+        }
+        return parcels.empty() ? 0 : block + 1;
+    }
+
+    [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+    [[nodiscard]] uint32_t number_of(const Object* object) const { return numbers_[object]; }
+
+private:
+    void reach(Value object, Section parent, uint32_t block) {
+        if (numbers_.add(object)) {
+            pending_.push_back(nodes_.size());
+            nodes_.push_back({object, section_of(object, parent), block});
+        } else if (block != kPlain) {
+            const uint32_t number = numbers_[object];
+            if (nodes_[number].block != block && nodes_[number].block != kPlain) shared_.push_back(number);
+        }
+    }
+
+    void explore() {
+        while (!pending_.empty()) {
+            const Node node = nodes_[pending_.back()];
+            pending_.pop_back();
+            reach(type_of(node.object), node.section, node.block);
+            for_each_reference(node.object, [&](size_t, Value target) { reach(target, node.section, node.block); });
+        }
+    }
+
+    std::vector<Node> nodes_;
+    ObjectNumbers numbers_;
+    std::vector<uint32_t> pending_;
+    std::vector<uint32_t> shared_;  // reached from more than one block
+};
+
 class Writer {
 public:
-    Snapshot run() {
-        find_objects();
-        place_objects();
+    Snapshot run(const Parcels& packed) {
+        const std::vector<uint32_t> order = place_objects(graph_.add_parcels(packed.parcels));
         const auto* roots = reinterpret_cast<const Value*>(&core);
         for (size_t i = 0; i < sizeof(core) / kWord; ++i) {
             if (roots[i] != nullptr) write_address(i * kWord, offset_of(roots[i]));
         }
-        for (const Found& found : objects_) write_object(found.object, offset_of(found.object));
+        for (const uint32_t number : order) write_object(graph_.nodes()[number].object, offsets_[number]);
+        for (const Parcel& parcel : packed.parcels) at<size_t>(offset_of(parcel.ticket)) = offset_of(parcel.contents);
+        for (Value type : packed.types) {
+            if (graph_.number_of(type) != ObjectNumbers::kAbsent)
+                snapshot_.types.push_back({static_cast<DataType*>(type)->hash, static_cast<uint32_t>(offset_of(type))});
+        }
+        std::ranges::sort(snapshot_.types, {}, [](PackedType type) { return std::pair(type.hash, type.ticket); });
         return std::move(snapshot_);
     }
 
-    gc::Vector<Value> objects() {
-        find_objects();
-        gc::Vector<Value> found;
-        for (const Found& each : objects_) found.push_back(each.object);
-        return found;
-    }
-
-    gc::Vector<CodeInstance*> code_instances() {
-        find_objects();
-        gc::Vector<CodeInstance*> found;
-        for (const Found& each : objects_) {
-            if (auto* code = as<CodeInstance>(each.object)) found.push_back(code);
-        }
-        return found;
-    }
-
 private:
-    struct Found {
-        Value object;
-        Section section;
-        uint32_t order = 0;  // in which it was found
-    };
-
     // Where a type's values hold native addresses.
     struct NativeWords {
         std::vector<uint32_t> pointers;
         std::vector<uint32_t> memory_refs;
     };
 
-    void find_objects() {
-        std::vector<Found> pending;
-        const auto reach = [&](Value object, Section parent) {
-            if (offsets_.emplace(object, 0).second) pending.push_back({object, section_of(object, parent)});
-        };
-        const auto* roots = reinterpret_cast<const Value*>(&core);
-        for (size_t i = sizeof(core) / kWord; i-- > 0;) {
-            if (roots[i] != nullptr) reach(roots[i], Section::Values);
+    // Gives the objects' numbers in the order of their places.
+    std::vector<uint32_t> place_objects(uint32_t block_count) {
+        std::vector<std::vector<uint32_t>> groups(kSectionCount + block_count);
+        for (uint32_t number = 0; const Graph::Node& node : graph_.nodes()) {
+            groups[node.block == kPlain ? static_cast<size_t>(node.section) : kSectionCount + node.block].push_back(number++);
         }
-        while (!pending.empty()) {
-            const Found found = pending.back();
-            pending.pop_back();
-            objects_.push_back({found.object, found.section, static_cast<uint32_t>(objects_.size())});
-            reach(type_of(found.object), found.section);
-            for_each_reference(found.object, [&](size_t, Value target) { reach(target, found.section); });
-        }
-    }
-
-    void place_objects() {
-        std::sort(objects_.begin(), objects_.end(),
-                  [](Found a, Found b) { return a.section != b.section ? a.section < b.section : a.order < b.order; });
+        std::vector<uint32_t> order;
+        offsets_.resize(graph_.nodes().size());
         size_t end = sizeof(core);
-        for (const Found& found : objects_) {
-            offsets_[found.object] = end + kWord;
-            end += kWord + align_up(payload_size(found.object), kWord);
+        for (size_t i = 0; i < groups.size(); ++i) {
+            for (const uint32_t number : groups[i]) {
+                offsets_[number] = end + kWord;
+                end += kWord + align_up(payload_size(graph_.nodes()[number].object), kWord);
+            }
+            order.insert(order.end(), groups[i].begin(), groups[i].end());
+            if (i + 1 < kSectionCount) continue;
+            end += kWord;  // so that the address of a last, empty object is inside
+            if (block_count != 0) snapshot_.block_starts.push_back(end = align_up(end, kPageSize));
         }
-        snapshot_.heap.resize(end + kWord);  // so that the address of a last, empty object is inside
-        snapshot_.address_words.resize(snapshot_.heap.size() / kWord / 64 + 1);
+        snapshot_.heap.resize(end);
+        snapshot_.address_words.resize(end / kWord / 64 + 1);
+        return order;
     }
 
-    [[nodiscard]] size_t offset_of(const Object* object) const { return offsets_.at(object); }
+    [[nodiscard]] size_t offset_of(const Object* object) const { return offsets_[graph_.number_of(object)]; }
 
     template <class T>
     T& at(size_t offset) {
@@ -227,7 +279,9 @@ private:
         if (kind == LayoutKind::Task) at<uintptr_t>(offset) = 0;
         if (kind == LayoutKind::Weak) {
             Value target = unbox<Value>(object);
-            write_address(offset, offset_of(offsets_.contains(target) ? target : core.nothing));
+            const uint32_t number = graph_.number_of(target);
+            const bool lasts = number != ObjectNumbers::kAbsent && graph_.nodes()[number].block == kPlain;
+            write_address(offset, offset_of(lasts ? target : core.nothing));
         }
         if (is<MethodInstance>(object)) at<MethodInstance>(offset).warmth = 0;
         if (!type_of(object)->name->is_mutable) return;
@@ -235,18 +289,29 @@ private:
     }
 
     Snapshot snapshot_;
-    std::vector<Found> objects_;
-    std::unordered_map<const Object*, size_t> offsets_;
+    Graph graph_;
+    std::vector<size_t> offsets_;  // by number
     std::unordered_map<const DataType*, NativeWords> native_words_;
 };
 
 }  // namespace
 
-Snapshot take_snapshot() { return Writer().run(); }
+Snapshot take_snapshot(const Parcels& parcels) { return Writer().run(parcels); }
 
-gc::Vector<Value> reachable_objects() { return Writer().objects(); }
+gc::Vector<Value> reachable_objects() {
+    const Graph graph;
+    gc::Vector<Value> found;
+    for (const Graph::Node& node : graph.nodes()) found.push_back(node.object);
+    return found;
+}
 
-gc::Vector<CodeInstance*> reachable_code_instances() { return Writer().code_instances(); }
+gc::Vector<CodeInstance*> reachable_code_instances() {
+    gc::Vector<CodeInstance*> found;
+    for (Value object : reachable_objects()) {
+        if (auto* code = as<CodeInstance>(object)) found.push_back(code);
+    }
+    return found;
+}
 
 void restore_snapshot(std::span<char> heap, std::span<const uint64_t> address_words,
                       std::span<const SavedIdentity> identities) {

@@ -27,6 +27,7 @@ struct InferenceParameters {
     bool speculates = true;           // guards dynamic calls with the types that the interpreter saw
     bool skips_throw_blocks = true;   // leaves the calls that only prepare an exception dynamic
     bool skips_only_library = false;  // and does that only in the library's code
+    bool enters_families = true;      // follows calls into the library with types whose parameters are unknown
 };
 
 // `CodeInstance::flags`.

@@ -68,6 +68,21 @@ uint32_t vagueness_of(const Caller& caller, const MethodInstance* instance, Latt
     return (caller.frame != nullptr ? caller.frame->vagueness : 0) + step;
 }
 
+// Whether the code for this library call would have to ask the type system, or to handle layouts that it does not know.
+bool needs_unknown_parameters(const MethodInstance* instance) {
+    const Method* method = instance->method;
+    if (is_dispatch_tuple(instance->signature) || !is_library_module(method->module)) return false;
+    const auto* signature = as<DataType>(instance->signature);
+    if (signature == nullptr || method->source->has(kFoldable)) return true;
+    for (int32_t i = 1; Value parameter : *signature->parameters) {
+        const auto* type = as<DataType>(parameter);
+        const bool is_rest = method->is_vararg && i++ >= method->argument_count;
+        if (type == nullptr || is_kind(type) || (is_rest && !type->has(kConcrete) && type->name != core.type_name))
+            return true;
+    }
+    return false;
+}
+
 // How much an argument says beyond its type.
 enum class Detail : uint8_t {
     None,
@@ -314,6 +329,7 @@ CallCase Session::infer_case(Caller& caller, const CallSite& site, MethodInstanc
     const bool is_trusted = written != nullptr && written->has(kFoldable) && is_library_module(method->module);
     const bool may_run = parameters_.evaluates_calls || (parameters_.evaluates_types && detail.most != Detail::Values);
     if (is_trusted && may_run && evaluate()) return found;
+    if (!parameters_.enters_families && dispatched == nullptr && needs_unknown_parameters(instance)) return found;
 
     if (interpreter_.cached(instance, world_, false) == nullptr && recurs_too_often(caller.frame, instance)) {
         take(infer_callee(caller, widest_instance(method), false, vagueness));

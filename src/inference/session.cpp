@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "runtime/parcel.h"
+
 namespace juliet {
 namespace {
 
@@ -323,7 +325,7 @@ void Session::add_edges(const Caller& caller, CodeInstance* code) const {
     };
     for (Value edge : caller.edges) {
         if (auto* binding = as<Binding>(edge)) {
-            if (!is_added(binding->dependents)) add_binding_edge(binding, code);
+            if (!is_added(unpacked(binding->dependents))) add_binding_edge(binding, code);
         } else if (auto* callee = static_cast<CodeInstance*>(edge); callee != code && !is_added(callee->dependents)) {
             add_code_edge(callee, code);
         }

@@ -58,6 +58,11 @@ public:
         reached_.instances.push_back(code);
     }
 
+    void add_call(Value signature) {
+        add(code_for_call(signature));
+        if (calls_.insert(signature).second) reached_.calls.push_back(signature);
+    }
+
     void add_compiled_user_code() {
         for (Value table : core.method_tables->values()) {
             for (Value item : static_cast<MethodTable*>(table)->methods->values()) {
@@ -99,7 +104,7 @@ private:
                     add_combinations(match.signature, known_types_, kMostGuessesAtOneCall, calls);
             }
         }
-        for (Value call : calls) add(code_for_call(call));
+        for (Value call : calls) add_call(call);
     }
 
     void note_type(Value type) {
@@ -107,7 +112,7 @@ private:
         known_types_.push_back(type);
         // A closure without arguments may be what a task runs.
         if (is_subtype(type, core.function_type) && static_cast<DataType*>(type)->instance == nullptr)
-            add(code_for_call(make_tuple_type({&type, 1})));
+            add_call(make_tuple_type({&type, 1}));
     }
 
     void note_dynamic_call(const ssa::Function& function, std::span<const ssa::ValueId> call) {
@@ -151,6 +156,7 @@ private:
     gc::Vector<Value> known_types_;
     gc::Vector<Value> dynamic_calls_;
     std::unordered_set<Value> seen_;  // members of those three
+    std::unordered_set<Value> calls_;
     std::set<std::string> libraries_;
 };
 
@@ -199,7 +205,7 @@ bool is_user_method(const Method* method) {
 
 ReachedCode reach_from(Values signatures) {
     Reacher reacher;
-    for (Value signature : signatures) reacher.add(code_for_call(signature));
+    for (Value signature : signatures) reacher.add_call(signature);
     reacher.add_compiled_user_code();
     return reacher.finish();
 }

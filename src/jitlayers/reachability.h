@@ -24,6 +24,7 @@ bool is_user_method(const Method* method);
 
 struct ReachedCode {
     gc::Vector<CodeInstance*> instances;
+    gc::Vector<Value> calls;             // the exact signatures by which it may be entered dynamically
     std::vector<std::string> libraries;  // that its foreign calls name, other than those that every program has
 };
 

@@ -22,13 +22,18 @@ constexpr size_t kLongestCachedCall = 64;
 constexpr size_t kEntrySlotCapacity = size_t{1} << 21;
 EntrySlot entry_slot_storage[kEntrySlotCapacity];
 
-uint64_t hash_of_call(Values call) {
+template <class HashOf>
+uint64_t combined_hash(Values items, HashOf hash_of) {
     uint64_t hash = 0;
-    for (Value argument : call) {
-        const DataType* type = type_of(argument);
-        hash = (hash + (is_kind(type) ? 3 * type_hash(argument) : type->hash)) * 0x9e3779b97f4a7c15ULL;
-    }
+    for (Value item : items) hash = (hash + hash_of(item)) * 0x9e3779b97f4a7c15ULL;
     return hash ^ (hash >> 32);
+}
+
+uint64_t hash_of_call(Values call) {
+    return combined_hash(call, [](Value argument) {
+        const DataType* type = type_of(argument);
+        return is_kind(type) ? 3 * type_hash(argument) : type->hash;
+    });
 }
 
 DispatchEntry* cached_entry(Values call, World world, uint64_t hash) {
@@ -37,8 +42,7 @@ DispatchEntry* cached_entry(Values call, World world, uint64_t hash) {
     });
 }
 
-DispatchEntry* look_up(Values call, World world, uint64_t hash) {
-    SimpleVector* types = dispatch_types(call);
+DispatchEntry* look_up(SimpleVector* types, World world, uint64_t hash) {
     Value signature = make_tuple_type(types->values());
     const std::lock_guard guard(world_lock);
     WorldRange valid;
@@ -50,7 +54,7 @@ DispatchEntry* look_up(Values call, World world, uint64_t hash) {
     entry->target = target;
     entry->hash = hash;
     // A kind stands for a type with free variables, and would match every other type too.
-    if (call.size() > kLongestCachedCall || std::any_of(types->begin(), types->end(), is_kind)) {
+    if (types->size() > kLongestCachedCall || std::any_of(types->begin(), types->end(), is_kind)) {
         entry->min_world = kLastWorld;
         return entry;
     }
@@ -85,7 +89,15 @@ SimpleVector* dispatch_types(Values call) {
 DispatchEntry* dispatch(Values call, World world) {
     const uint64_t hash = hash_of_call(call);
     DispatchEntry* entry = cached_entry(call, world, hash);
-    return entry != nullptr ? entry : look_up(call, world, hash);
+    return entry != nullptr ? entry : look_up(dispatch_types(call), world, hash);
+}
+
+void remember_dispatch(DataType* signature) {
+    const uint64_t hash = combined_hash(signature->parameters->values(), [](Value item) {
+        const auto* type = static_cast<DataType*>(item);
+        return type->name == core.type_name ? 3 * type_hash(type->parameter(0)) : type->hash;
+    });
+    look_up(signature->parameters, latest_world(), hash);
 }
 
 JULIET_NATIVE(MethodInstance*, jl_get_specialization1, (Value types)) {

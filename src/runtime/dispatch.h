@@ -8,6 +8,9 @@ namespace juliet {
 // The types by which a call is dispatched: `Type{T}` for an argument that is a type `T`.
 SimpleVector* dispatch_types(Values call);
 
+// Puts the answer for calls of exactly these types into the cache, for the latest world.
+void remember_dispatch(DataType* signature);
+
 // What a call with the concrete signature `types` runs in the task's world; null if it is a `MethodError`.
 extern "C" MethodInstance* jl_get_specialization1(Value types);
 

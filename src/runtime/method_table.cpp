@@ -34,7 +34,7 @@ DataType* callee_type(Value signature) {
 
 MethodTable* table_in(TypeName* name, MethodTable*& table) {
     if (table == nullptr) gc::store(name, table, make_method_table());
-    return table;
+    return unpacked(table);
 }
 
 void append(MethodTable* table, List* items, String*& filters, Value item, const SignatureFilter& filter) {

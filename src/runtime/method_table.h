@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/method.h"
+#include "runtime/parcel.h"
 #include "runtime/signature_filter.h"
 #include "runtime/signature_index.h"
 
@@ -30,7 +31,7 @@ template <class Visit>
 void for_each_related_table(Value signature, Visit visit) {
     MethodTable* home = home_table(signature);
     if (home == core.abstract_methods) {
-        for (Value table : core.method_tables->values()) visit(static_cast<MethodTable*>(table));
+        for (Value table : core.method_tables->values()) visit(static_cast<MethodTable*>(unpacked(table)));
     } else {
         visit(home);
         visit(core.abstract_methods);
@@ -41,7 +42,8 @@ void for_each_related_table(Value signature, Visit visit) {
 template <class Visit>
 void for_each_method(Visit visit) {
     for (Value table : core.method_tables->values()) {
-        for (Value method : static_cast<MethodTable*>(table)->methods->values()) visit(static_cast<Method*>(method));
+        const Values methods = static_cast<MethodTable*>(unpacked(table))->methods->values();
+        for (Value method : methods) visit(static_cast<Method*>(method));
     }
 }
 

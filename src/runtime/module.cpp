@@ -24,7 +24,7 @@ bool follows_usings(BindingKind kind) { return kind == Undefined || kind == Ambi
 std::string full_name(const Binding* binding) { return describe(binding->module) + "." + binding->name->c_str(); }
 
 Binding* existing_binding(const Module* module, const Symbol* name) {
-    return hash_set_find<Binding>(module->bindings, name->hash, [name](Binding* item) { return item->name == name; });
+    return hash_set_find<Binding>(unpacked(module->bindings), name->hash, [name](Binding* item) { return item->name == name; });
 }
 
 BindingVersion* version_in(const Binding* binding, World world) {
@@ -59,8 +59,8 @@ Meaning provided_by_usings(const Module* module, Symbol* name) {
 
 void add_dependent(Binding* binding, Value dependent) {
     if (binding->dependents == nullptr) gc::store(binding, binding->dependents, make_list());
-    const Values known = binding->dependents->values();
-    if (known.empty() || known.back() != dependent) binding->dependents->push(dependent);
+    List* known = unpacked(binding->dependents);
+    if (known->count == 0 || known->values().back() != dependent) known->push(dependent);
 }
 
 void push_version(Binding* binding, Meaning meaning, World first_world) {
@@ -93,7 +93,7 @@ void refresh_users(const Binding* binding, const NewWorld& world) {
 
 // Ends what relied on the meaning of `binding`, through imports too.
 void propagate_change(Binding* binding, const NewWorld& world) {
-    if (List* dependents = binding->dependents) {
+    if (List* dependents = unpacked(binding->dependents)) {
         binding->dependents = nullptr;
         for (Value dependent : dependents->values()) {
             if (auto* code = as<CodeInstance>(dependent)) {
@@ -155,7 +155,7 @@ Binding* binding_of(Module* module, Symbol* name) {
     binding->module = module;
     binding->name = name;
     push_version(binding, provided_by_usings(module, name), 0);
-    hash_set_insert(module->bindings, binding, [](Value item) { return static_cast<Binding*>(item)->name->hash; });
+    hash_set_insert(unpacked(module->bindings), binding, [](Value item) { return static_cast<Binding*>(item)->name->hash; });
     return binding;
 }
 
@@ -237,7 +237,7 @@ void use_module(Module* into, Module* used) {
     if (into == used || std::find(usings.begin(), usings.end(), used) != usings.end()) return;
     into->usings->push(used);
     used->users->push(into);
-    for (Value binding : *into->bindings->items) refresh(static_cast<Binding*>(binding), world);
+    for (Value binding : *unpacked(into->bindings)->items) refresh(static_cast<Binding*>(binding), world);
 }
 
 void import_binding(Module* into, Symbol* as_name, Binding* source, BindingKind kind) {

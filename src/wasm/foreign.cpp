@@ -52,8 +52,9 @@ std::string describe_foreign(Value callee) {
 std::string describe_builtin(BuiltinId id) {
     switch (id) {
         case BuiltinId::Eval: return "uses `eval`";
-        case BuiltinId::ApplyIterate: return "splats a collection whose length is not known";
-        case BuiltinId::SplatNew: return "makes a value whose type is not known";
+        case BuiltinId::GetGlobal:
+        case BuiltinId::SetGlobal:
+        case BuiltinId::IsDefinedGlobal: return "looks up a global whose name is not known";
         case BuiltinId::ForeignCall: return "makes a foreign call that cannot be resolved";
         default: return "needs the builtin `" + std::string(builtin_info(id).name) + "` for types that are not known";
     }
@@ -80,20 +81,21 @@ RuntimeFunction runtime_function(const machine::WasmRuntime& runtime, const code
     return {name, &found->second};
 }
 
-std::string unavailable_action(const machine::WasmRuntime& runtime, const codegen::LoweredModule& lowered,
+Unavailable unavailable_action(const machine::WasmRuntime& runtime, const codegen::LoweredModule& lowered,
                                const machine::Function& function, size_t position) {
     const machine::Instruction& instruction = function.instructions[position];
     if (instruction.op == Op::SymbolAddress && lowered.referents[instruction.a].kind == ReferentKind::ForeignCell)
-        return describe_foreign(lowered.referents[instruction.a].object);
-    if (instruction.op != Op::Call) return "";
+        return {describe_foreign(lowered.referents[instruction.a].object)};
+    if (instruction.op != Op::Call) return {};
     const machine::SymbolId symbol = function.calls[instruction.a].symbol;
-    if (symbol == machine::kNone) return "calls a native function through a pointer";
+    if (symbol == machine::kNone) return {"calls a native function through a pointer"};
     const codegen::Referent referent = lowered.referents[symbol];
-    if (referent.kind == ReferentKind::Defined || referent.kind == ReferentKind::Specialized) return "";
+    if (referent.kind == ReferentKind::Defined || referent.kind == ReferentKind::Specialized) return {};
     const RuntimeFunction callee = runtime_function(runtime, lowered, function, position);
-    if (callee.signature != nullptr) return "";
-    if (referent.kind == ReferentKind::Builtin) return describe_builtin(builtin_id(referent.object));
-    return referent.kind == ReferentKind::Foreign ? describe_foreign(referent.object) : "needs `" + callee.name + "`";
+    if (callee.signature != nullptr) return {};
+    if (referent.kind == ReferentKind::Builtin)
+        return {describe_builtin(builtin_id(referent.object)), builtin_id(referent.object) != BuiltinId::Eval};
+    return {referent.kind == ReferentKind::Foreign ? describe_foreign(referent.object) : "needs `" + callee.name + "`"};
 }
 
 }  // namespace juliet::wasm

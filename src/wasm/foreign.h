@@ -15,8 +15,13 @@ struct RuntimeFunction {
 RuntimeFunction runtime_function(const machine::WasmRuntime& runtime, const codegen::LoweredModule& lowered,
                                  const machine::Function& function, size_t position);
 
-// What an instruction does that WebAssembly cannot, in words; empty if nothing.
-std::string unavailable_action(const machine::WasmRuntime& runtime, const codegen::LoweredModule& lowered,
+struct Unavailable {
+    std::string action{};               // in words; empty if there is nothing
+    bool is_for_unknown_types = false;  // a builtin, which may only be there to report a failed check
+};
+
+// What an instruction does that WebAssembly cannot.
+Unavailable unavailable_action(const machine::WasmRuntime& runtime, const codegen::LoweredModule& lowered,
                                const machine::Function& function, size_t position);
 
 }  // namespace juliet::wasm

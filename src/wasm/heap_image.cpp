@@ -41,7 +41,7 @@ size_t payload_size(Value object) {
 // Whether the reference at this offset of the runtime's own objects is of use in a module.
 bool is_kept(const DataType* type, size_t offset) {
     if (type == core.type_name_type)
-        return offset <= offsetof(TypeName, field_names) && offset != offsetof(TypeName, module);
+        return offset <= offsetof(TypeName, wrapper);
     if (type == core.module_type) return offset <= offsetof(Module, parent);
     if (type == core.binding_type) return offset == offsetof(Binding, value);
     if (type == core.method_type) return offset == offsetof(Method, name);
@@ -90,14 +90,15 @@ uint32_t HeapImage::reserve(size_t size) {
     return address;
 }
 
-// The runtime compares types by address.
+// The runtime compares types, and their parameters, by address.
 Value HeapImage::canonical(Value object) {
-    if (!is_type(object) || addresses_.contains(object)) return object;
-    const uint64_t hash = type_hash(object);
-    for (auto [entry, last] = types_.equal_range(hash); entry != last; ++entry) {
+    const bool is_value = is_type(object) || is_tuple(object) || type_of(object)->has(kIsBits);
+    if (!is_value || addresses_.contains(object)) return object;
+    const uint64_t hash = is_type(object) ? type_hash(object) : object_id(object);
+    for (auto [entry, last] = immutables_.equal_range(hash); entry != last; ++entry) {
         if (egal(entry->second, object)) return entry->second;
     }
-    return types_.emplace(hash, object)->second;
+    return immutables_.emplace(hash, object)->second;
 }
 
 uint32_t HeapImage::place(Value object) {
@@ -199,17 +200,20 @@ uint32_t HeapImage::key_of_type(Value type) {
     return singleton != nullptr ? address_of(singleton->parameter(0)) + 1 : address_of(type);
 }
 
-uint32_t HeapImage::add_call(const DataType* signature) {
+uint32_t HeapImage::add_call(const DataType* signature, Value result) {
     std::vector<uint32_t> keys;
     for (Value type : *signature->parameters) keys.push_back(key_of_type(type));
-    return add_fact(Question::Call, keys, 0) + offsetof(Fact, answer);
+    return add_fact(Question::Call, keys, result != nullptr ? kIsResult | address_of(result) : 0) + offsetof(Fact, answer);
 }
 
-void HeapImage::add_applied_type(Values parts) {
-    std::vector<uint32_t> keys;
-    for (Value part : parts.subspan(1)) keys.push_back(address_of(part));
-    add_tested_type(parts[0]);
-    add_fact(Question::Applied, keys, address_of(parts[0]));
+void HeapImage::add_answer(BuiltinId builtin, Values arguments, Value result) {
+    std::vector<uint32_t> keys{static_cast<uint32_t>(builtin)};
+    for (Value each : arguments) keys.push_back(is_int(each) ? 2 * unbox<uint32_t>(each) + 1 : address_of(each));
+    add_fact(Question::Builtin, keys, address_of(result));
+}
+
+void HeapImage::add_gatherer(DataType* list) {
+    add_fact(Question::Gatherer, {{key_of_type(list->parameter(0))}}, address_of(list));
 }
 
 void HeapImage::add_tested_type(Value type) {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "runtime/value.h"
+#include "runtime/builtins.h"
 #include "wasm/memory_map.h"
 
 namespace juliet::wasm {
@@ -21,10 +21,10 @@ public:
 
     // Lets the runtime tell which values have this type. Anything but an abstract type is ignored.
     void add_tested_type(Value type);
-    // Takes a type that the program may make, then its constructor, then its parameters.
-    void add_applied_type(Values parts);
-    // Gives the address at which the module must put the entry for calls of exactly these types.
-    uint32_t add_call(const DataType* signature);
+    void add_answer(BuiltinId builtin, Values arguments, Value result);
+    void add_gatherer(DataType* list);
+    // Without a `result`, the module must put the entry for calls of exactly these types at the address that this gives.
+    uint32_t add_call(const DataType* signature, Value result);
 
     // Gives the packed bytes. `sets_any_field` says whether the program may set a field of an object of unknown type.
     std::vector<uint8_t> finish(bool sets_any_field);
@@ -49,7 +49,7 @@ private:
     gc::Vector<Value> objects_;
     size_t written_ = 0;
     std::unordered_map<Value, uint32_t> addresses_;
-    std::multimap<uint64_t, Value> types_;  // by hash
+    std::multimap<uint64_t, Value> immutables_;  // by hash
     gc::Vector<Value> tested_types_;
     std::vector<std::pair<uint32_t, uint32_t>> facts_;  // hash and address
 };

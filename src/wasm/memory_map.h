@@ -18,6 +18,8 @@ constexpr uint32_t kImageAddress = kStackBytes;
     X(False, core.false_value)                           \
     X(Bottom, core.bottom)                               \
     X(EmptyString, make_string(""))                      \
+    X(Splatted, find_global(core.base_module, "splatted"_sym)) \
+    X(Gathered, find_global(core.base_module, "gathered"_sym)) \
     X(Any, core.any_type)                                \
     X(Bool, core.bool_type)                              \
     X(Int, core.int64_type)                              \
@@ -43,6 +45,10 @@ constexpr uint32_t kImageAddress = kStackBytes;
 enum class Root : uint32_t { JULIET_WASM_ROOTS(JULIET_DECLARE) Count };
 #undef JULIET_DECLARE
 
+// The builtins whose results the compiler works out, for all the arguments that they can get.
+#define JULIET_WASM_ANSWERED_BUILTINS(X) \
+    X(Subtype) X(ApplyType) X(FieldType) X(FieldTypes) X(FieldIndex) X(FieldOffset) X(TypeProperty) X(TypeIntersect) X(ReturnType)
+
 // Lies at `kImageAddress`.
 struct ImageHeader {
     uint32_t is_unwinding;  // set by a throw; each caller then returns at once, until a handler clears it
@@ -61,13 +67,16 @@ struct Fact {
 };
 
 enum class Question : uint32_t {
-    Call,       // the keys of a call -> its boxed entry, or 0 if that could not be compiled
+    Call,       // the keys of a call -> its boxed entry, or `kIsResult` and its result, or 0 if it could not be compiled
+    Gatherer,   // the key of a function -> the type of the list in which `Base.gathered` takes its arguments
     Isa,        // the address of a type that is not concrete, and a key -> present if the value has that type
     TupleType,  // the addresses of types -> the address of the tuple type of those
-    Applied,    // the addresses of a type and of its parameters -> the address of the type that they make
+    Builtin,    // its id and its arguments, each an address or twice an `Int` plus one -> the address of the result
     Identity,   // the address of a mutable object -> the `objectid` that it had at build time
     Symbol,     // the low half of a symbol's hash, and how many others with that half came before -> its address
 };
+
+constexpr uint64_t kIsResult = uint64_t{1} << 32;
 
 constexpr uint32_t hash_of_fact(Question question, const uint32_t* keys, uint32_t count) {
     auto hash = static_cast<uint32_t>(question);

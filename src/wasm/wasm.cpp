@@ -1,6 +1,8 @@
 #include "wasm/wasm.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -35,7 +37,7 @@ void forget_code(const Method* method, const NewWorld& world) {
 }
 
 // Without these changes even printing and error messages would be dynamic: the standard streams become constants,
-// `@nospecialize` is ignored, and error paths are inferred. All earlier results go.
+// `@nospecialize` is ignored outside of `sysimg/wasm`, and error paths are inferred. All earlier results go.
 void sharpen_inference() {
     const NewWorld world;
     for (const auto& [name, stream] :
@@ -45,11 +47,13 @@ void sharpen_inference() {
         gc::store(version, version->target, base(stream));
     }
     auto& parameters = const_cast<InferenceParameters&>(native_interpreter().parameters());
-    parameters.speculates = parameters.skips_throw_blocks = false;
+    parameters.speculates = parameters.skips_throw_blocks = parameters.enters_families = false;
     for (Value table : core.method_tables->values()) {
-        for (Value method : static_cast<MethodTable*>(table)->methods->values()) {
-            static_cast<Method*>(method)->source->unspecialized = 0;
-            forget_code(static_cast<Method*>(method), world);
+        for (Value item : static_cast<MethodTable*>(table)->methods->values()) {
+            auto* method = static_cast<Method*>(item);
+            const bool stays = method->file->view().find("sysimg/wasm/") != std::string_view::npos;
+            if (!stays) method->source->unspecialized = 0;
+            forget_code(method, world);
         }
     }
     List* cache = lasting_list("inference_cache"_sym, make_hash_set);
@@ -111,27 +115,26 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
             return {"the C library already has a function `" + callable.name + "`", {}, {}};
     }
     Roots roots = find_roots(has_main);
-    gc::Vector<Value> made_by_runtime{core.nothing, core.string_type, core.symbol_type, core.int64_type};
-    for (Value root : runtime_roots()) {
-        if (is_concrete(root) && is_subtype(root, core_global("Exception"_sym))) made_by_runtime.push_back(root);
-    }
-    const ClosedWorld world = close_world(roots.instances, made_by_runtime, runtime);
-    if (!world.refusal.empty()) return {world.refusal, {}, {}};
+    const ClosedWorld world = close_world(roots.instances, runtime);
+    if (!world.verdict.refusal.empty()) return {world.verdict.refusal, {}, {}};
+    for (const std::string& warning : world.verdict.warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
 
     WholeProgramPolicy policy(world.instances);
     const codegen::LoweredModule lowered = codegen::lower_module(world.instances, policy);
-    const auto function_for = [&](CodeInstance* code) {
-        return *std::ranges::find(lowered.functions, code, &codegen::LoweredFunction::code);
-    };
+    std::unordered_map<const CodeInstance*, codegen::LoweredFunction> functions;
+    for (const codegen::LoweredFunction& function : lowered.functions) functions[function.code] = function;
     for (size_t i = 0; i < roots.entries.size(); ++i)
-        roots.entries[i].function = function_for(roots.instances[i]).specialized;
+        roots.entries[i].function = functions.at(roots.instances[i]).specialized;
     HeapImage image;
     std::vector<FunctionPointer> pointers;
     for (const CallTarget& call : world.calls) {
-        const uint32_t address = image.add_call(call.signature);
-        if (call.code != nullptr) pointers.push_back({address, function_for(call.code).boxed});
+        const uint32_t address = image.add_call(call.signature, call.result);
+        if (call.result == nullptr && functions.contains(call.code)) pointers.push_back({address, functions[call.code].boxed});
     }
-    for (const SimpleVector* parts : world.applied_types) image.add_applied_type(parts->values());
+    for (const BuiltinAnswer& answer : world.answers) image.add_answer(answer.builtin, answer.arguments->values(), answer.result);
+    for (Value object : world.objects) image.address_of(object);
+    for (Value type : world.tested_types) image.add_tested_type(type);
+    for (DataType* list : world.gatherers) image.add_gatherer(list);
     program.module = legalize(lowered, roots.entries, pointers, runtime, image);
     program.data = image.finish(
         std::ranges::count(program.module.symbols, "juliet_builtin_SetField", &machine::Symbol::name) != 0);
@@ -144,14 +147,15 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
 
 }  // namespace
 
-// Pairs of `Int32`: each code point at which a function of utf8proc changes its value, and that value. For a mapping
+// Pairs of `Int32`: each code point at which a native function changes its value, and that value. For a mapping
 // the value is the distance that it moves by.
 JULIET_NATIVE(Value, juliet_code_point_runs, (const char* function, bool is_mapping)) {
     constexpr int32_t kFirstInvalid = 0x110000;
-    const auto property = reinterpret_cast<int32_t (*)(int32_t)>(find_foreign_symbol(function, "libutf8proc.so.2"));
+    const bool is_own = std::string_view(function).starts_with("juliet_");  // those give a `bool`
+    const auto property = reinterpret_cast<int32_t (*)(int32_t)>(find_foreign_symbol(function, is_own ? "" : "libutf8proc.so.2"));
     std::vector<int32_t> runs;
     for (int32_t code = 0; code <= kFirstInvalid; ++code) {
-        const int32_t value = property(code) - (is_mapping ? code : 0);
+        const int32_t value = (property(code) & (is_own ? 1 : -1)) - (is_mapping ? code : 0);
         if (runs.empty() || value != runs.back()) runs.insert(runs.end(), {code, value});
     }
     return make_blob<int32_t>(runs);

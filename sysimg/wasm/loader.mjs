@@ -1,7 +1,7 @@
 // Runs the module that `juliet --output-wasm` wrote beside this file.
 //
 //     node app.mjs ARGUMENTS...                  runs `main`
-//     const app = await load({args, stdin, stdout, stderr});
+//     const app = await load({args, env, stdin, stdout, stderr});
 //     app.run();                                 runs `main` and gives its exit status
 //     app.exports.f(1.5);                        calls a `Base.@ccallable` function
 //
@@ -9,6 +9,7 @@
 
 const fs = globalThis.process?.versions?.node ? await import("node:fs") : null;
 const [SUCCESS, BAD_DESCRIPTOR, IO_ERROR] = [0, 8, 29];
+const REAL_TIME = 0;
 
 export class Exit extends Error {
     constructor(status) {
@@ -47,14 +48,14 @@ function reader(input) {
     };
 }
 
-export async function load({args = [], stdin, stdout, stderr} = {}) {
+export async function load({args = [], env = globalThis.process?.env ?? {}, stdin, stdout, stderr} = {}) {
     const url = new URL(import.meta.url.replace(/\.mjs(\?.*)?$/, ".wasm"));
     const code = fs ? fs.readFileSync(url) : await (await fetch(url)).arrayBuffer();
-    const words = [url.pathname, ...args].map(word => new TextEncoder().encode(word + "\0"));
     const streams = [reader(stdin), writer(1, stdout), writer(2, stderr)];
     const bytesAt = (address, length) => new Uint8Array(instance.exports.memory.buffer, address >>> 0, length);
-    const get = address => new DataView(instance.exports.memory.buffer).getUint32(address >>> 0, true);
-    const set = (address, value) => new DataView(instance.exports.memory.buffer).setUint32(address >>> 0, value, true);
+    const view = () => new DataView(instance.exports.memory.buffer);
+    const get = address => view().getUint32(address >>> 0, true);
+    const set = (address, value) => view().setUint32(address >>> 0, value, true);
 
     // The runtime passes one buffer at a time.
     function transfer(descriptor, buffers, _count, result) {
@@ -64,20 +65,37 @@ export async function load({args = [], stdin, stdout, stderr} = {}) {
         return done < 0 ? IO_ERROR : SUCCESS;
     }
 
+    function wordList(name, texts) {
+        const words = texts.map(text => new TextEncoder().encode(text + "\0"));
+        return {
+            [name + "_sizes_get"](count, size) {
+                set(count, words.length);
+                set(size, words.reduce((sum, word) => sum + word.length, 0));
+                return SUCCESS;
+            },
+            [name + "_get"](starts, text) {
+                words.forEach((word, i) => {
+                    set(starts + 4 * i, text);
+                    bytesAt(text, word.length).set(word);
+                    text += word.length;
+                });
+                return SUCCESS;
+            },
+        };
+    }
+
     const {instance} = await WebAssembly.instantiate(code, {wasi_snapshot_preview1: {
         fd_read: transfer,
         fd_write: transfer,
-        args_sizes_get(count, size) {
-            set(count, words.length);
-            set(size, words.reduce((sum, word) => sum + word.length, 0));
+        ...wordList("args", [url.pathname, ...args]),
+        ...wordList("environ", Object.entries(env).map(entry => entry.join("="))),
+        clock_time_get(clock, _precision, result) {
+            const milliseconds = performance.now() + (clock === REAL_TIME ? performance.timeOrigin : 0);
+            view().setBigUint64(result >>> 0, BigInt(Math.round(milliseconds * 1e6)), true);
             return SUCCESS;
         },
-        args_get(starts, text) {
-            words.forEach((word, i) => {
-                set(starts + 4 * i, text);
-                bytesAt(text, word.length).set(word);
-                text += word.length;
-            });
+        random_get(address, length) {
+            crypto.getRandomValues(bytesAt(address, length));
             return SUCCESS;
         },
         proc_exit(status) {
@@ -91,11 +109,17 @@ export async function load({args = [], stdin, stdout, stderr} = {}) {
             instance.exports._start();
         } catch (error) {
             if (error instanceof Exit) return error.status;
-            throw error;
+            if (!(error instanceof RangeError)) throw error;
+            streams[2](new TextEncoder().encode("ERROR: StackOverflowError\n"));
+            return 1;
         }
     }
     return {exports: instance.exports, run};
 }
 
 const isSameFile = path => fs.existsSync(path) && fs.realpathSync(path) === fs.realpathSync(new URL(import.meta.url));
-if (fs && isSameFile(process.argv[1] ?? "")) process.exitCode = (await load({args: process.argv.slice(2)})).run();
+if (fs && isSameFile(process.argv[1] ?? "")) {
+    // Node.js keeps recursion to 1 MB of the 8 that the system gives.
+    (await import("node:v8")).setFlagsFromString("--stack-size=7000");
+    process.exitCode = (await load({args: process.argv.slice(2)})).run();
+}

@@ -2,6 +2,10 @@
 
 const HOST_WORLD = get_world_counter()
 
+for part in ("calls.jl", "characters.jl", "reflection.jl", "showing.jl")
+    include(Base, joinpath(@__DIR__, part))
+end
+
 # ---- There is one task.
 
 is_only_task() = true
@@ -27,66 +31,30 @@ for stream in STANDARD_STREAMS
 end
 STANDARD_OUTPUT.buffering = :full
 
-# ---- What needs the type system or a native library is worked out when it is compiled.
+# ---- The system
 
-@generated type_text(::Type{T}) where {T} = invoke_in_world(HOST_WORLD, string, T)
-show(io::IO, ::Type{T}) where {T} = print(io, type_text(T))
-print(io::IO, ::Type{T}) where {T} = print(io, type_text(T))
-show_type_name(io::IO, name::TypeName) = print(io, name.name)
-LazyString(parts...) = string(parts...)
+read_clock(clock::Int) = divrem(ccall(:juliet_read_clock, Int, (Cuint,), clock), 1_000_000_000)
+displaysize(::IOStream) = displaysize()
 
-# A property of all code points: `values[i]` holds from `starts[i]` up to the next start.
-struct CodePointRuns
-    starts::Vector{UInt32}
-    values::Vector{Int32}
-end
+const RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
+task_random_state() = RANDOM_STATE[]
+set_task_random_state!(state::RandomState) = RANDOM_STATE[] = state
 
-function CodePointRuns(function_name::String, is_mapping::Bool)
-    pairs = ccall(:juliet_code_point_runs, Any, (Ptr{UInt8}, Bool), function_name, is_mapping)::String
-    runs = CodePointRuns(UInt32[], Int32[])
-    GC.@preserve pairs for i in 1:2:(sizeof(pairs) >> 2)
-        push!(runs.starts, unsafe_load(Ptr{UInt32}(pointer(pairs)), i))
-        push!(runs.values, unsafe_load(Ptr{Int32}(pointer(pairs)), i + 1))
-    end
-    return runs
-end
+LIBRARY_PARENT.LinearAlgebra.BLAS.is_available() = false
 
-getindex(runs::CodePointRuns, code::Integer) = runs.values[searchsortedlast(runs.starts, code)]
-
-@generated category_runs() = CodePointRuns("utf8proc_category", false)
-@generated width_runs() = CodePointRuns("utf8proc_charwidth", false)
-@generated is_upper_runs() = CodePointRuns("utf8proc_isupper", false)
-@generated is_lower_runs() = CodePointRuns("utf8proc_islower", false)
-@generated lower_runs() = CodePointRuns("utf8proc_tolower", true)
-@generated upper_runs() = CodePointRuns("utf8proc_toupper", true)
-@generated title_runs() = CodePointRuns("utf8proc_totitle", true)
-
-category_code(code::Integer) = code > 0x10ffff ? CATEGORY_TOO_HIGH : Int(category_runs()[code])
-textwidth(c::AbstractChar) = isascii(c) ? Int(' ' <= c <= '~') : has_code_point(c) ? Int(width_runs()[codepoint(c)]) : 1
-isuppercase(c::AbstractChar) = isascii(c) ? is_ascii_upper(c) : has_code_point(c) && is_upper_runs()[codepoint(c)] != 0
-islowercase(c::AbstractChar) = isascii(c) ? is_ascii_lower(c) : has_code_point(c) && is_lower_runs()[codepoint(c)] != 0
-shifted(c::T, runs::CodePointRuns) where {T<:AbstractChar} = T(codepoint(c) + runs[codepoint(c)] % UInt32)
-lowercase(c::T) where {T<:AbstractChar} = shifted(c, lower_runs())
-uppercase(c::T) where {T<:AbstractChar} = shifted(c, upper_runs())
-titlecase(c::T) where {T<:AbstractChar} = shifted(c, title_runs())
+# ---- Numbers
 
 # WebAssembly has no fused multiply-add, and emulating one is slow.
 muladd(x::T, y::T, z::T) where {T<:Union{Float32,Float64}} = x * y + z
 
 # ---- The start and the end
 
-# The exceptions that the program itself knows how to show.
-const OWN_EXCEPTIONS = Union{(m.sig.parameters[3] for m in methods(showerror)
-                              if moduleroot(m.module) === Main && m.sig isa DataType && m.nargs == 3)...}
-
-function report_current_error(exception)
+function report_current_error(@nospecialize(exception))
     write(STANDARD_ERROR, "ERROR: ")
-    if exception isa OWN_EXCEPTIONS
+    try
         showerror(STANDARD_ERROR, exception)
-    else
-        message = isdefined(exception, :msg) ? getfield(exception, :msg) : nothing
-        exception isa ErrorException || write(STANDARD_ERROR, typeof(exception).name.name, message isa String ? ": " : "")
-        message isa String && write(STANDARD_ERROR, message)
+    catch
+        print_plain_type(STANDARD_ERROR, typeof(exception))
     end
     write(STANDARD_ERROR, "\n")
     return nothing

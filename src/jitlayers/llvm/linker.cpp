@@ -8,6 +8,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/TargetParser/Host.h>
+#include <zstd.h>
 
 #include <algorithm>
 #include <deque>
@@ -93,6 +94,12 @@ public:
         machine::LinkedLibrary linked = link_elf(std::move(arguments), program.objects, script + "local: *; };");
         if (linked.error.empty() && !program.is_library) strip_sections(linked.bytes);
         return linked;
+    }
+
+    std::vector<char> compress(std::span<const std::byte> bytes) override {
+        std::vector<char> frame(ZSTD_compressBound(bytes.size()));
+        frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT));
+        return frame;
     }
 
     machine::WasmBackend& wasm_backend() override { return llvm_backend::wasm_backend(); }

@@ -35,12 +35,12 @@ JULIET_NATIVE(Value, juliet_module_parent, (Value module)) { return expect<Modul
 JULIET_NATIVE(Value, juliet_module_names, (Value value, bool all, bool imported, bool usings)) {
     const auto* module = expect<Module>(value, "names");
     gc::Vector<Value> names;
-    for (Value item : *module->bindings->items) {
+    for (Value item : *unpacked(module->bindings)->items) {
         auto* binding = static_cast<Binding*>(item);
         if (binding != nullptr && is_listed(binding, all, imported, usings)) names.push_back(binding->name);
     }
     for (Value used : usings ? module->usings->values() : Values()) {
-        for (Value item : *static_cast<Module*>(used)->bindings->items) {
+        for (Value item : *unpacked(static_cast<Module*>(used)->bindings)->items) {
             const auto* binding = static_cast<Binding*>(item);
             if (binding != nullptr && binding->is_exported) names.push_back(binding->name);
         }

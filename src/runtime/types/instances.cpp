@@ -9,6 +9,7 @@
 
 #include "runtime/list.h"
 #include "runtime/object.h"
+#include "runtime/parcel.h"
 #include "runtime/types/internal.h"
 #include "support/hash.h"
 
@@ -108,7 +109,18 @@ struct Key {
             auto* type = static_cast<DataType*>(Batch::made()[i]);
             if (matches(type)) return type;
         }
-        return find_published();
+        DataType* found = find_published();
+        return found != nullptr ? found : find_packed();
+    }
+
+    [[nodiscard]] DataType* find_packed() const {
+        for (const PackedType packed : std::ranges::equal_range(packed_types, hash, {}, &PackedType::hash)) {
+            auto* type = static_cast<DataType*>(open_parcel(packed.ticket));
+            if (!matches(type)) continue;
+            hash_set_insert(name->instances, type, type_hash);
+            return type;
+        }
+        return nullptr;
     }
 };
 

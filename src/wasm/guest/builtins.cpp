@@ -1,6 +1,9 @@
 // The builtins that generated code does not always do itself. The compiler refuses a program that needs another one.
 // `juliet_builtin_ID` does the whole job; `juliet_failing_ID` is called only to throw, after a check has failed.
+#include <algorithm>
+
 #include "codegen/machine.h"
+#include "runtime/builtin_table.h"
 #include "wasm/guest/guest.h"
 
 #define JULIET_BUILTIN(name) \
@@ -32,6 +35,20 @@ uint64_t field_index(const Type* type, Value field) {
 Value throw_no_field(Value object, Value field) {
     return is(field, Root::Symbol) ? throw_new(Root::FieldError, {type_of(object), field})
                                    : throw_new(Root::BoundsError, {object, field});
+}
+
+#define JULIET_DECLARE(id, name, least, most, purity) id,
+enum class BuiltinId : uint8_t { JULIET_BUILTINS(JULIET_DECLARE) };
+#undef JULIET_DECLARE
+
+// There is no answer where the builtin throws.
+Value answer(BuiltinId id, Arguments arguments, uint32_t count) {
+    auto* keys = static_cast<uint32_t*>(__builtin_alloca((count + 1) * sizeof(uint32_t)));
+    keys[0] = static_cast<uint32_t>(id);
+    for (uint32_t i = 0; i < count; ++i)
+        keys[i + 1] = is(arguments[i], Root::Int) ? 2 * *bytes_at<uint32_t>(arguments[i]) + 1 : address_of(arguments[i]);
+    if (const Fact* known = find_fact(Question::Builtin, keys, count + 1)) return reinterpret_cast<Value>(known->answer);
+    return id == BuiltinId::FieldType && is(arguments[1], Root::Symbol) ? throw_new(Root::FieldError, {arguments[0], arguments[1]}) : throw_unavailable();
 }
 
 Value truth(bool value) { return root(value ? Root::True : Root::False); }
@@ -70,11 +87,53 @@ JULIET_BUILTIN(builtin_FpToUi) { return from_float<unsigned __int128>(arguments)
 
 JULIET_BUILTIN(builtin_Tuple) { return make_tuple(arguments, count); }
 
-JULIET_BUILTIN(builtin_ApplyType) {
-    auto* keys = static_cast<uint32_t*>(__builtin_alloca(count * sizeof(uint32_t)));
-    for (uint32_t i = 0; i < count; ++i) keys[i] = address_of(arguments[i]);
-    const Fact* known = find_fact(Question::Applied, keys, count);
-    return known != nullptr ? reinterpret_cast<Value>(known->answer) : throw_unavailable();
+#define JULIET_ANSWERED(id) \
+    JULIET_BUILTIN(builtin_##id) { return answer(BuiltinId::id, arguments, count); }
+JULIET_WASM_ANSWERED_BUILTINS(JULIET_ANSWERED)
+#undef JULIET_ANSWERED
+
+JULIET_BUILTIN(builtin_SizeOf) {
+    Value value = arguments[0];
+    const Layout* layout = type_of(value)->layout;
+    if (key_of(value) != address_of(type_of(value))) return answer(BuiltinId::SizeOf, arguments, count);
+    if (layout->kind == LayoutKind::Bytes) return box_int(*bytes_at<int64_t>(value));
+    return box_int(layout->size * (layout->kind == LayoutKind::Memory ? static_cast<Buffer*>(value)->length : 1));
+}
+
+JULIET_BUILTIN(builtin_InvokeLatest) { return apply(arguments, count); }
+
+JULIET_BUILTIN(builtin_ApplyIterate) {
+    auto* call = static_cast<Wide<>*>(__builtin_alloca(count * sizeof(Wide<>)));
+    std::copy_n(arguments, count, call);
+    call[0] = {root(Root::Splatted)};
+    return apply(call, count);
+}
+
+JULIET_BUILTIN(builtin_Svec) {
+    auto* vector = static_cast<Vector*>(allocate(root(Root::SimpleVector), sizeof(Vector) + count * sizeof(Wide<>)));
+    vector->length = count;
+    std::copy_n(arguments, count, vector->items());
+    return vector;
+}
+
+JULIET_BUILTIN(builtin_SvecRef) {
+    const auto* vector = static_cast<Vector*>(arguments[0].address);
+    const uint64_t index = *bytes_at<uint64_t>(arguments[1]) - 1;
+    if (index >= static_cast<uint64_t>(vector->length)) return throw_new(Root::BoundsError, {arguments[0], arguments[1]});
+    return vector->items()[index];
+}
+
+JULIET_BUILTIN(builtin_IfElse) {
+    if (!is(arguments[0], Root::Bool)) return throw_type_error("ifelse", root(Root::Bool), arguments[0]);
+    return arguments[arguments[0] == root(Root::True) ? 1 : 2];
+}
+
+JULIET_BUILTIN(builtin_SplatNew) {
+    const auto* type = static_cast<Type*>(arguments[0].address);
+    if (type->instance != nullptr) return type->instance;
+    Value object = allocate(type, type->layout->size);
+    for (uint32_t i = 0; i < type->layout->field_count; ++i) set_field(object, i, get_field(arguments[1], i));
+    return object;
 }
 
 JULIET_BUILTIN(builtin_New) {

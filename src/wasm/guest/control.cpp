@@ -68,7 +68,43 @@ Value evacuate(Value object) {
     return object;
 }
 
+const Fact* find_call(Arguments call, uint32_t count) {
+    auto* keys = static_cast<uint32_t*>(__builtin_alloca(count * sizeof(uint32_t)));
+    for (uint32_t i = 0; i < count; ++i) keys[i] = key_of(call[i]);
+    return find_fact(Question::Call, keys, count);
+}
+
+Value enter(const Fact* target, Arguments call, uint32_t count) {
+    const auto address = static_cast<uint32_t>(target->answer);
+    if (address == 0) return throw_unavailable();
+    if ((target->answer & kIsResult) != 0) return reinterpret_cast<Value>(address);
+    return reinterpret_cast<Value (*)(void*, Arguments, uint32_t, void*)>(address)(&image(), call, count, nullptr);
+}
+
+// `f(first, rest...)` may have been compiled as `gathered(f, first, list of the rest)`.
+__attribute__((noinline)) Value apply_gathered(Arguments call, uint32_t count) {
+    const uint32_t key = key_of(call[0]);
+    const Fact* gatherer = count > 3 ? find_fact(Question::Gatherer, &key, 1) : nullptr;
+    if (gatherer == nullptr) return throw_method_error(call, count);
+    const auto* type = reinterpret_cast<const Type*>(gatherer->answer);
+    Value list = root(Root::Nothing);
+    for (uint32_t i = count; i-- > 2;) {
+        Value link = allocate(type, type->layout->size);
+        set_field(link, 0, call[i]);
+        set_field(link, 1, list);
+        list = link;
+    }
+    const Wide<> replacement[] = {{root(Root::Gathered)}, call[0], call[1], {list}};
+    const Fact* target = find_call(replacement, std::size(replacement));
+    return target != nullptr ? enter(target, replacement, std::size(replacement)) : throw_method_error(call, count);
+}
+
 }  // namespace
+
+Value apply(Arguments call, uint32_t count) {
+    const Fact* target = find_call(call, count);
+    return target != nullptr ? enter(target, call, count) : apply_gathered(call, count);
+}
 
 void fail(std::string_view message) {
     for (const std::string_view part : {std::string_view("ERROR: "), message, std::string_view("\n")})
@@ -123,7 +159,7 @@ JULIET_NATIVE(void, juliet_throw_undefined_variable, (Value name, Value /*scope*
     throw_new(Root::UndefVarError, {name});
 }
 
-// Takes the place of what WebAssembly cannot do, on a path that only leads to an error.
+// Takes the place of what WebAssembly cannot do, on a path that only leads to an error or is never taken.
 JULIET_NATIVE(void, juliet_throw_unavailable, ()) { throw_unavailable(); }
 
 JULIET_NATIVE(int64_t, juliet_exception_depth, (void*)) { return exception_depth; }
@@ -135,20 +171,18 @@ JULIET_NATIVE(void, juliet_pop_exceptions, (void*, int64_t depth)) {
         exceptions = static_cast<Vector*>(exceptions->items()[1].address);
 }
 
-JULIET_NATIVE(Value, juliet_call, (void* task, Arguments call, uint32_t count)) {
-    auto* keys = static_cast<uint32_t*>(__builtin_alloca(count * sizeof(uint32_t)));
-    for (uint32_t i = 0; i < count; ++i) keys[i] = key_of(call[i]);
-    const Fact* target = find_fact(Question::Call, keys, count);
-    if (target == nullptr) return throw_method_error(call, count);
-    if (target->answer != 0)
-        return reinterpret_cast<Value (*)(void*, Arguments, uint32_t, void*)>(target->answer)(task, call, count,
-                                                                                              nullptr);
-    return throw_unavailable();
+JULIET_NATIVE(Value, juliet_call, (void* /*task*/, Arguments call, uint32_t count)) { return apply(call, count); }
+
+JULIET_NATIVE(Value, juliet_call_with_copies, (void* /*task*/, Wide<>* call, uint32_t count)) {
+    for (uint32_t i = 0; i < count; ++i) call[i] = {evacuate(call[i])};
+    return apply(call, count);
 }
 
-JULIET_NATIVE(Value, juliet_call_with_copies, (void* task, Wide<>* call, uint32_t count)) {
-    for (uint32_t i = 0; i < count; ++i) call[i] = {evacuate(call[i])};
-    return juliet_call(task, call, count);
+// WASI numbers its clocks as Linux does.
+JULIET_NATIVE(int64_t, juliet_read_clock, (uint32_t clock)) {
+    __wasi_timestamp_t nanoseconds = 0;
+    if (__wasi_clock_time_get(clock, 1, &nanoseconds) != 0) fail("cannot read the clock");
+    return static_cast<int64_t>(nanoseconds);
 }
 
 // Every way into the module comes here first.

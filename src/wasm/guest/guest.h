@@ -110,6 +110,7 @@ void set_field(Value object, uint32_t index, Value value);
 
 // ---- control.cpp. The throwing functions give null, for their callers to return.
 
+Value apply(Arguments call, uint32_t count);
 Value throw_value(Value exception);
 Value throw_new(Root type, std::initializer_list<Value> fields);
 Value throw_method_error(Arguments call, uint32_t count);

@@ -1,0 +1,140 @@
+#include "wasm/bodies.h"
+
+#include <algorithm>
+#include <set>
+
+#include "codegen/ssa/flow.h"
+#include "codegen/ssa/source_table.h"
+#include "inference/speculation.h"
+#include "optimizer/compile.h"
+#include "wasm/foreign.h"
+
+namespace juliet::wasm {
+namespace {
+
+class AlonePolicy final : public codegen::Policy {
+public:
+    codegen::Linkage linkage_of(CodeInstance* /*callee*/, bool /*is_cold*/) override {
+        return codegen::Linkage::Direct;
+    }
+};
+
+bool is_users(const Body& body) { return !is_library_module(body.code->instance->method->module); }
+
+// What the user wrote before a `throw` or an `exit` is no error path, nor is a function that ends the program.
+std::vector<bool> error_paths(const Body& body) {
+    const ssa::Function& function = body.function;
+    std::vector<bool> is_error_path = codegen::analyze_flow(function).is_cold;
+    const auto is_written_by_user = [&](ssa::ValueId id) {
+        const ssa::Instruction& instruction = function[id];
+        return !ssa::is_terminator(instruction.op) && instruction.location != ssa::kNone &&
+               !is_library_module(function.locations[instruction.location].code->module);
+    };
+    for (ssa::BlockId block = 0; block < function.blocks.size(); ++block) {
+        const bool is_spine = block == 0 && is_users(body);
+        if (is_spine || std::ranges::any_of(function.blocks[block].instructions, is_written_by_user))
+            is_error_path[block] = false;
+    }
+    return is_error_path;
+}
+
+std::string chain_text(const Frames& frames) {
+    std::string text;
+    for (const SourceFrame& frame : frames) {
+        if (frame.file->view().find("sysimg/wasm/") != std::string_view::npos && &frame != &frames.front()) continue;
+        text += std::string("\n  in ") + frame.function->c_str() + " at " + frame.file->c_str() + ":" +
+                std::to_string(frame.line);
+    }
+    return text;
+}
+
+}  // namespace
+
+Frames Body::frames_at(ssa::ValueId id) const {
+    Frames frames;
+    for (ssa::LocationId at = function[id].location; at != ssa::kNone; at = function.locations[at].inlined_at) {
+        const ssa::Location& location = function.locations[at];
+        describe_statement(location.code, location.statement, location.origin, frames);
+    }
+    return frames;
+}
+
+Body& Bodies::operator[](CodeInstance* code) {
+    Body& body = bodies_[code];
+    if (body.code != nullptr) return body;
+    kept_.push_back(body.code = code);
+    if (constant_result(code) != nullptr) return body;
+    body.function = optimized_ir(code);
+    body.is_error_path = error_paths(body);
+    find_obstacle(body);
+    return body;
+}
+
+void Bodies::find_obstacle(Body& body) const {
+    AlonePolicy policy;
+    const codegen::LoweredModule lowered = codegen::lower_module({&body.code, 1}, policy);
+    const machine::Function& function = lowered.module.functions[lowered.functions[0].specialized];
+    bool is_cold = false;
+    for (size_t i = 0; i < function.instructions.size(); ++i) {
+        const machine::Instruction& instruction = function.instructions[i];
+        if (instruction.op == machine::Op::Label) is_cold = function.blocks[instruction.a].is_cold;
+        if (is_cold && !is_users(body)) continue;
+        const Unavailable found = unavailable_action(runtime_, lowered, function, i);
+        if (found.action.empty() || (is_cold && found.is_for_unknown_types)) continue;
+        const machine::CodeLocation location{0, instruction.location};
+        body.obstacles.push_back({found.action, {}});
+        return codegen::describe_offset(lowered.functions[0].sources, {&location, 1}, 0, body.obstacles[0].frames);
+    }
+}
+
+// A cycle of calls is taken to fit.
+bool Bodies::fits(Body& body) {
+    using enum Body::Fitness;
+    if (body.fitness != Unknown) return body.fitness == Fits;
+    body.fitness = body.obstacles.empty() ? Fits : DoesNotFit;
+    for (ssa::BlockId block = 0; block < body.function.blocks.size() && body.fitness == Fits; ++block) {
+        for (const ssa::ValueId id : body.function.blocks[block].instructions) {
+            if (body.is_error_path[block] || body.function[id].op != ssa::Op::Invoke) continue;
+            Body& callee = (*this)[static_cast<CodeInstance*>(body.function[id].object)];
+            if (fits(callee)) continue;
+            body.required_calls.push_back({&callee, id});
+            body.fitness = DoesNotFit;
+            break;
+        }
+    }
+    return body.fitness == Fits;
+}
+
+Verdict judge(std::span<Body* const> roots) {
+    struct Arrival {
+        const Body* caller;
+        ssa::ValueId site;
+    };
+    std::unordered_map<const Body*, Arrival> arrivals;
+    std::vector<const Body*> pending(roots.begin(), roots.end());
+    for (const Body* root : roots) arrivals[root] = {nullptr, 0};
+    Verdict verdict;
+    std::set<std::string> warned;
+    for (size_t next = 0; next < pending.size(); ++next) {
+        const Body* body = pending[next];
+        for (const Body::Obstacle& obstacle : body->obstacles) {
+            Frames frames = obstacle.frames;
+            for (Arrival at = arrivals[body]; at.caller != nullptr; at = arrivals[at.caller]) {
+                const Frames outer = at.caller->frames_at(at.site);
+                frames.insert(frames.end(), outer.begin(), outer.end());
+            }
+            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second) verdict.warnings.push_back(obstacle.action + chain_text(frames)); // DEBUG
+            if (getenv("ALL")) continue; // DEBUG
+            if (!obstacle.is_limit)
+                return {"WebAssembly cannot hold a program that " + obstacle.action + chain_text(frames), {}};
+            if (warned.insert(obstacle.action).second)
+                verdict.warnings.push_back("the module will throw if it " + obstacle.action + chain_text(frames));
+        }
+        for (const Body::Call& call : body->required_calls) {
+            if (arrivals.try_emplace(call.callee, body, call.site).second) pending.push_back(call.callee);
+        }
+    }
+    return verdict;
+}
+
+}  // namespace juliet::wasm
