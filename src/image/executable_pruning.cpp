@@ -162,7 +162,7 @@ private:
     gc::Vector<Value> objects_;
     gc::Vector<CodeInstance*> kept_;
     std::unordered_set<Value> is_kept_;
-    std::unordered_set<Value> is_relay_;                   // not kept, but its dependents lead to code that is
+    std::unordered_set<Value> is_relay_;                     // not kept, but its dependents lead to code that is
     std::unordered_map<std::string_view, Layout*> layouts_;  // equal ones are stored once
     ssa::Shelver shelver_;
 };

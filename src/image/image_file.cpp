@@ -73,7 +73,8 @@ void write_parts(std::FILE* file, const ImageContents& contents) {
     trailer.identities = writer.append<SavedIdentity>(contents.snapshot.identities, sizeof(uint64_t));
     trailer.address_words = writer.append<uint64_t>(contents.snapshot.address_words, sizeof(uint64_t));
     trailer.packed = writer.append<char>(contents.snapshot.packed, sizeof(uint64_t));
-    trailer.unpacked_size = contents.snapshot.packed.empty() ? trailer.heap.size : contents.snapshot.block_starts.back();
+    trailer.unpacked_size =
+        contents.snapshot.packed.empty() ? trailer.heap.size : contents.snapshot.block_starts.back();
     trailer.sources = writer.append<char>(names, 1);
     trailer.sources_hash = contents.sources_hash;
     trailer.code_hash = hash_bytes({contents.shared_object.data(), contents.shared_object.size()});
@@ -123,7 +124,8 @@ std::string ImageFile::read_trailer() {
         if (part.offset < end || part.offset > size || part.size > size - part.offset) return "is damaged";
         end = part.offset + part.size;
     }
-    if (trailer.file_size != size || trailer.heap.size < sizeof(core) || trailer.unpacked_size < trailer.heap.size) return "is damaged";
+    if (trailer.file_size != size || trailer.heap.size < sizeof(core) || trailer.unpacked_size < trailer.heap.size)
+        return "is damaged";
     if ((trailer.processor_features & ~processor_features()) != 0)
         return "needs instructions that this processor lacks";
     return "";
@@ -156,7 +158,8 @@ bool ImageFile::matches_sources(const std::string& folder) const {
 bool ImageFile::restore() {
     const uint64_t start = trailer_.heap.offset;
     const auto map_file = [&](void* address, uint64_t from, uint64_t to, int flags) {
-        return mmap(address, to - from, PROT_READ | PROT_WRITE, MAP_PRIVATE | flags, descriptor_, static_cast<off_t>(from));
+        return mmap(address, to - from, PROT_READ | PROT_WRITE, MAP_PRIVATE | flags, descriptor_,
+                    static_cast<off_t>(from));
     };
     // The address is only a hint: where it is taken, the kernel chooses another and the snapshot is relocated.
     void* heap = reinterpret_cast<void*>(kPreferredAddress);

@@ -49,8 +49,8 @@ public:
         Part heap;
         Part identities;
         Part address_words;
-        Part packed;   // empty but in a shipped program
-        Part sources;  // names that each end in a NUL
+        Part packed;             // empty but in a shipped program
+        Part sources;            // names that each end in a NUL
         uint64_t unpacked_size;  // of the heap and its packed blocks
         uint64_t sources_hash;
         uint64_t code_hash;  // of the shared object

@@ -1,5 +1,6 @@
-// The packed form is a `Header`, the `PackedBlock`s, the `PackedType`s, and a Zstandard frame for each block. That holds the block's
-// words and then their address bitmap. Addresses inside a block are stored as distances, which repeat.
+// The packed form is a `Header`, the `PackedBlock`s, the `PackedType`s, and a Zstandard frame for each block. That
+// holds the block's words and then their address bitmap. Addresses inside a block are stored as distances, which
+// repeat.
 #include "image/packed_blocks.h"
 
 #include <zstd.h>
@@ -89,7 +90,8 @@ Unpacker* unpacker = nullptr;  // never freed
 }  // namespace
 
 void pack_blocks(Snapshot& snapshot, machine::Linker& compressor) {
-    const Header header{static_cast<uint32_t>(snapshot.block_starts.size() - 1), static_cast<uint32_t>(snapshot.types.size())};
+    const Header header{static_cast<uint32_t>(snapshot.block_starts.size() - 1),
+                        static_cast<uint32_t>(snapshot.types.size())};
     std::vector<char>& packed = snapshot.packed;
     packed.resize(sizeof(header) + header.block_count * sizeof(PackedBlock));
     std::memcpy(packed.data(), &header, sizeof(header));
@@ -98,7 +100,8 @@ void pack_blocks(Snapshot& snapshot, machine::Linker& compressor) {
     for (size_t i = 0; i < header.block_count; ++i) {
         const uint32_t start = snapshot.block_starts[i];
         const uint32_t size = snapshot.block_starts[i + 1] - start;
-        const std::vector<char> frame = compressor.compress(std::as_bytes(std::span<const uint64_t>(frame_contents(snapshot, start, size))));
+        const std::vector<char> frame =
+            compressor.compress(std::as_bytes(std::span<const uint64_t>(frame_contents(snapshot, start, size))));
         const PackedBlock block{start, size, static_cast<uint32_t>(packed.size()), static_cast<uint32_t>(frame.size())};
         std::memcpy(&packed[sizeof(header) + i * sizeof(block)], &block, sizeof(block));
         packed.insert(packed.end(), frame.begin(), frame.end());

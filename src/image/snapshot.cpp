@@ -186,7 +186,8 @@ private:
     std::vector<uint32_t> place_objects(uint32_t block_count) {
         std::vector<std::vector<uint32_t>> groups(kSectionCount + block_count);
         for (uint32_t number = 0; const Graph::Node& node : graph_.nodes()) {
-            groups[node.block == kPlain ? static_cast<size_t>(node.section) : kSectionCount + node.block].push_back(number++);
+            groups[node.block == kPlain ? static_cast<size_t>(node.section) : kSectionCount + node.block].push_back(
+                number++);
         }
         std::vector<uint32_t> order;
         offsets_.resize(graph_.nodes().size());

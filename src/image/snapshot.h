@@ -45,7 +45,8 @@ gc::Vector<Value> reachable_objects();
 // Every code instance that a snapshot would hold.
 gc::Vector<CodeInstance*> reachable_code_instances();
 
-// Makes a mapped snapshot, with the room for its blocks, the runtime's state. `address_words` is read only if it is not at the preferred address.
+// Makes a mapped snapshot, with the room for its blocks, the runtime's state. `address_words` is read only if it is not
+// at the preferred address.
 void restore_snapshot(std::span<char> heap, std::span<const uint64_t> address_words,
                       std::span<const SavedIdentity> identities);
 

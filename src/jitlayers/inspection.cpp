@@ -27,7 +27,8 @@ Value describe_locations(const SimpleVector* sources) {
         gc::Vector<SourceFrame> frames;
         codegen::describe_location(sources, id, frames);
         gc::Vector<Value> items;
-        for (const SourceFrame& each : frames) items.insert(items.end(), {each.function, each.file, box_int(each.line)});
+        for (const SourceFrame& each : frames)
+            items.insert(items.end(), {each.function, each.file, box_int(each.line)});
         locations.push_back(make_svec(items));
     }
     return make_svec(locations);

@@ -3,6 +3,7 @@
 #include "profiling/interrupted_stack.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "gc/observer.h"
 #include "jitlayers/code_map.h"

@@ -59,8 +59,8 @@ std::optional<nanoseconds> processor_time(pid_t thread) { return read_clock(~thr
 
 // A signal would cut short the sleep of a thread that is not.
 bool is_runnable(pid_t thread) {
-    const int file = open((std::string(kThreadFolder) + "/" + std::to_string(thread) + "/stat").c_str(),
-                          O_RDONLY | O_CLOEXEC);
+    const int file =
+        open((std::string(kThreadFolder) + "/" + std::to_string(thread) + "/stat").c_str(), O_RDONLY | O_CLOEXEC);
     if (file < 0) return false;
     char text[64];
     const std::string_view start(text, std::max<ssize_t>(read(file, text, sizeof(text)), 0));

@@ -24,7 +24,8 @@ bool follows_usings(BindingKind kind) { return kind == Undefined || kind == Ambi
 std::string full_name(const Binding* binding) { return describe(binding->module) + "." + binding->name->c_str(); }
 
 Binding* existing_binding(const Module* module, const Symbol* name) {
-    return hash_set_find<Binding>(unpacked(module->bindings), name->hash, [name](Binding* item) { return item->name == name; });
+    return hash_set_find<Binding>(unpacked(module->bindings), name->hash,
+                                  [name](Binding* item) { return item->name == name; });
 }
 
 BindingVersion* version_in(const Binding* binding, World world) {
@@ -155,7 +156,8 @@ Binding* binding_of(Module* module, Symbol* name) {
     binding->module = module;
     binding->name = name;
     push_version(binding, provided_by_usings(module, name), 0);
-    hash_set_insert(unpacked(module->bindings), binding, [](Value item) { return static_cast<Binding*>(item)->name->hash; });
+    hash_set_insert(unpacked(module->bindings), binding,
+                    [](Value item) { return static_cast<Binding*>(item)->name->hash; });
     return binding;
 }
 

@@ -123,8 +123,9 @@ Verdict judge(std::span<Body* const> roots) {
                 const Frames outer = at.caller->frames_at(at.site);
                 frames.insert(frames.end(), outer.begin(), outer.end());
             }
-            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second) verdict.warnings.push_back(obstacle.action + chain_text(frames)); // DEBUG
-            if (getenv("ALL")) continue; // DEBUG
+            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second)
+                verdict.warnings.push_back(obstacle.action + chain_text(frames));  // DEBUG
+            if (getenv("ALL")) continue;                                           // DEBUG
             if (!obstacle.is_limit)
                 return {"WebAssembly cannot hold a program that " + obstacle.action + chain_text(frames), {}};
             if (warned.insert(obstacle.action).second)

@@ -25,7 +25,7 @@ struct Body {
     };
 
     CodeInstance* code = nullptr;
-    ssa::Function function;  // empty if the result is a constant
+    ssa::Function function;           // empty if the result is a constant
     std::vector<bool> is_error_path;  // by block
     std::vector<Call> required_calls;
     std::vector<Obstacle> obstacles;  // outside of error paths

@@ -153,10 +153,12 @@ void Closer::answer(Site& site) {
         if (answered_.insert(question).second) world_.answers.push_back({id, as<SimpleVector>(kept_.back()), result});
         flow_.connect(flow_.constant(result), site.result());
     };
-    if (for_each_combination(choices, id == BuiltinId::ApplyType ? kMostMadeTypes : 10 * kMostMadeTypes, evaluate) && is_known) return;
-    site.obstacle = {id == BuiltinId::ApplyType
-                         ? "makes a type that cannot be known before it runs"
-                         : "needs the builtin `" + std::string(builtin_info(id).name) + "` for types that are not known",
+    if (for_each_combination(choices, id == BuiltinId::ApplyType ? kMostMadeTypes : 10 * kMostMadeTypes, evaluate) &&
+        is_known)
+        return;
+    site.obstacle = {id == BuiltinId::ApplyType ? "makes a type that cannot be known before it runs"
+                                                : "needs the builtin `" + std::string(builtin_info(id).name) +
+                                                      "` for types that are not known",
                      {}};
 }
 

@@ -19,7 +19,8 @@ Value base(const char* name) { return find_global(core.base_module, intern(name)
 
 // Handling one is part of its error path.
 bool is_library_exception(Value kind) {
-    return is_subtype(kind, core_global("Exception"_sym)) && is_library_module(static_cast<DataType*>(kind)->name->module);
+    return is_subtype(kind, core_global("Exception"_sym)) &&
+           is_library_module(static_cast<DataType*>(kind)->name->module);
 }
 
 // Keeps the kinds that may stand at each position of a signature.
@@ -78,12 +79,13 @@ const CallTarget* Closer::target_of(Values kinds) {
 // These accessors are compiled for any name or position, so their results would mix all the fields.
 bool Closer::reads_one_field(Site& site, Values kinds, const CodeInstance* code) {
     const Method* method = code->instance->method;
-    if (site.instruction().op != ssa::Op::Call || kinds.size() < 3 || kinds.size() != site.operands.size()) return false;
+    if (site.instruction().op != ssa::Op::Call || kinds.size() < 3 || kinds.size() != site.operands.size())
+        return false;
     auto* owner = static_cast<DataType*>(kinds[1]);
     Value key = site.constant(2);
     if (key == nullptr || !is_concrete(owner) || !is_library_module(method->module)) return false;
-    const bool is_record = owner->name == core.tuple_name || owner->name == core.named_tuple_name ||
-                           is_subtype(owner, base("Pair"));
+    const bool is_record =
+        owner->name == core.tuple_name || owner->name == core.named_tuple_name || is_subtype(owner, base("Pair"));
     const bool destructures = method->name == "indexed_iterate"_sym;
     int64_t index = -1;
     if (is<Symbol>(key) && method->name == "getproperty"_sym && method->source->has(kInlineHint) &&

@@ -89,12 +89,17 @@ ClosedWorld Closer::run(std::span<CodeInstance* const> roots) {
     world_.verdict = judge(bodies);
     if (world_.verdict.refusal.empty() && world_.instances.size() > kMostInstances)
         world_.verdict.refusal = "the program's dynamic calls may reach too much code";
-    if (getenv("STATS")) { // DEBUG
-        std::map<std::string, int> n; // DEBUG
-        for (auto* c : world_.instances) { ++n[c->instance->method->name->c_str()]; if (*getenv("STATS") == 'v') fprintf(stderr, "%s\n", describe(c->instance->signature).c_str()); } // DEBUG
-        for (auto& [k, v] : n) if (v > 12) fprintf(stderr, "%s:%d ", k.c_str(), v); // DEBUG
-        fprintf(stderr, "\n%zu instances %zu calls %zu answers\n", world_.instances.size(), world_.calls.size(), world_.answers.size()); // DEBUG
-    } // DEBUG
+    if (getenv("STATS")) {             // DEBUG
+        std::map<std::string, int> n;  // DEBUG
+        for (auto* c : world_.instances) {
+            ++n[c->instance->method->name->c_str()];
+            if (*getenv("STATS") == 'v') fprintf(stderr, "%s\n", describe(c->instance->signature).c_str());
+        }  // DEBUG
+        for (auto& [k, v] : n)
+            if (v > 12) fprintf(stderr, "%s:%d ", k.c_str(), v);  // DEBUG
+        fprintf(stderr, "\n%zu instances %zu calls %zu answers\n", world_.instances.size(), world_.calls.size(),
+                world_.answers.size());  // DEBUG
+    }  // DEBUG
     return std::move(world_);
 }
 

@@ -24,8 +24,8 @@ struct ClosedWorld {
     gc::Vector<CodeInstance*> instances;  // the roots come first
     gc::Vector<CallTarget> calls;
     gc::Vector<BuiltinAnswer> answers;
-    gc::Vector<Value> objects;          // that the module needs, although no code names them
-    gc::Vector<Value> tested_types;     // the same for the second argument of `isa`
+    gc::Vector<Value> objects;        // that the module needs, although no code names them
+    gc::Vector<Value> tested_types;   // the same for the second argument of `isa`
     gc::Vector<DataType*> gatherers;  // the instances of `Base.Gathered` that the runtime may make
 };
 

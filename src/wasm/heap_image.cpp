@@ -40,8 +40,7 @@ size_t payload_size(Value object) {
 
 // Whether the reference at this offset of the runtime's own objects is of use in a module.
 bool is_kept(const DataType* type, size_t offset) {
-    if (type == core.type_name_type)
-        return offset <= offsetof(TypeName, wrapper);
+    if (type == core.type_name_type) return offset <= offsetof(TypeName, wrapper);
     if (type == core.module_type) return offset <= offsetof(Module, parent);
     if (type == core.binding_type) return offset == offsetof(Binding, value);
     if (type == core.method_type) return offset == offsetof(Method, name);
@@ -203,7 +202,8 @@ uint32_t HeapImage::key_of_type(Value type) {
 uint32_t HeapImage::add_call(const DataType* signature, Value result) {
     std::vector<uint32_t> keys;
     for (Value type : *signature->parameters) keys.push_back(key_of_type(type));
-    return add_fact(Question::Call, keys, result != nullptr ? kIsResult | address_of(result) : 0) + offsetof(Fact, answer);
+    return add_fact(Question::Call, keys, result != nullptr ? kIsResult | address_of(result) : 0) +
+           offsetof(Fact, answer);
 }
 
 void HeapImage::add_answer(BuiltinId builtin, Values arguments, Value result) {

@@ -23,7 +23,8 @@ public:
     void add_tested_type(Value type);
     void add_answer(BuiltinId builtin, Values arguments, Value result);
     void add_gatherer(DataType* list);
-    // Without a `result`, the module must put the entry for calls of exactly these types at the address that this gives.
+    // Without a `result`, the module must put the entry for calls of exactly these types at the address that this
+    // gives.
     uint32_t add_call(const DataType* signature, Value result);
 
     // Gives the packed bytes. `sets_any_field` says whether the program may set a field of an object of unknown type.

@@ -44,7 +44,8 @@ struct Callee {
 };
 
 Effects runtime_effects(const std::string& name) {
-    const bool calls = name.starts_with("juliet_call") || name == "juliet_builtin_ApplyIterate" || name == "juliet_builtin_InvokeLatest";
+    const bool calls = name.starts_with("juliet_call") || name == "juliet_builtin_ApplyIterate" ||
+                       name == "juliet_builtin_InvokeLatest";
     const bool makes_memory = name == "juliet_memory_new";
     const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
         return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });

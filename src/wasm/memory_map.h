@@ -12,33 +12,33 @@ constexpr uint32_t kStackBytes = uint32_t{1} << 22;
 constexpr uint32_t kImageAddress = kStackBytes;
 
 // X(name, the value in the compiler): the objects that the runtime names.
-#define JULIET_WASM_ROOTS(X)                             \
-    X(Nothing, core.nothing)                             \
-    X(True, core.true_value)                             \
-    X(False, core.false_value)                           \
-    X(Bottom, core.bottom)                               \
-    X(EmptyString, make_string(""))                      \
+#define JULIET_WASM_ROOTS(X)                                   \
+    X(Nothing, core.nothing)                                   \
+    X(True, core.true_value)                                   \
+    X(False, core.false_value)                                 \
+    X(Bottom, core.bottom)                                     \
+    X(EmptyString, make_string(""))                            \
     X(Splatted, find_global(core.base_module, "splatted"_sym)) \
     X(Gathered, find_global(core.base_module, "gathered"_sym)) \
-    X(Any, core.any_type)                                \
-    X(Bool, core.bool_type)                              \
-    X(Int, core.int64_type)                              \
-    X(UInt, core.uint64_type)                            \
-    X(String, core.string_type)                          \
-    X(Symbol, core.symbol_type)                          \
-    X(SimpleVector, core.simple_vector_type)             \
-    X(DataType, core.data_type_type)                     \
-    X(Union, core.union_type)                            \
-    X(UnionAll, core.union_all_type)                     \
-    X(AnyTuple, core.any_tuple_type)                     \
-    X(ArgumentError, core_global("ArgumentError"_sym))   \
-    X(BoundsError, core_global("BoundsError"_sym))       \
-    X(DivideError, core_global("DivideError"_sym))       \
-    X(ErrorException, core_global("ErrorException"_sym)) \
-    X(FieldError, core_global("FieldError"_sym))         \
-    X(MethodError, core_global("MethodError"_sym))       \
-    X(TypeError, core_global("TypeError"_sym))           \
-    X(UndefRefError, core_global("UndefRefError"_sym))   \
+    X(Any, core.any_type)                                      \
+    X(Bool, core.bool_type)                                    \
+    X(Int, core.int64_type)                                    \
+    X(UInt, core.uint64_type)                                  \
+    X(String, core.string_type)                                \
+    X(Symbol, core.symbol_type)                                \
+    X(SimpleVector, core.simple_vector_type)                   \
+    X(DataType, core.data_type_type)                           \
+    X(Union, core.union_type)                                  \
+    X(UnionAll, core.union_all_type)                           \
+    X(AnyTuple, core.any_tuple_type)                           \
+    X(ArgumentError, core_global("ArgumentError"_sym))         \
+    X(BoundsError, core_global("BoundsError"_sym))             \
+    X(DivideError, core_global("DivideError"_sym))             \
+    X(ErrorException, core_global("ErrorException"_sym))       \
+    X(FieldError, core_global("FieldError"_sym))               \
+    X(MethodError, core_global("MethodError"_sym))             \
+    X(TypeError, core_global("TypeError"_sym))                 \
+    X(UndefRefError, core_global("UndefRefError"_sym))         \
     X(UndefVarError, core_global("UndefVarError"_sym))
 
 #define JULIET_DECLARE(name, value) name,
@@ -46,8 +46,10 @@ enum class Root : uint32_t { JULIET_WASM_ROOTS(JULIET_DECLARE) Count };
 #undef JULIET_DECLARE
 
 // The builtins whose results the compiler works out, for all the arguments that they can get.
-#define JULIET_WASM_ANSWERED_BUILTINS(X) \
-    X(Subtype) X(ApplyType) X(FieldType) X(FieldTypes) X(FieldIndex) X(FieldOffset) X(TypeProperty) X(TypeIntersect) X(ReturnType)
+#define JULIET_WASM_ANSWERED_BUILTINS(X)                                                                  \
+    X(Subtype)                                                                                            \
+    X(ApplyType) X(FieldType) X(FieldTypes) X(FieldIndex) X(FieldOffset) X(TypeProperty) X(TypeIntersect) \
+        X(ReturnType)
 
 // Lies at `kImageAddress`.
 struct ImageHeader {
@@ -67,9 +69,9 @@ struct Fact {
 };
 
 enum class Question : uint32_t {
-    Call,       // the keys of a call -> its boxed entry, or `kIsResult` and its result, or 0 if it could not be compiled
-    Gatherer,   // the key of a function -> the type of the list in which `Base.gathered` takes its arguments
-    Isa,        // the address of a type that is not concrete, and a key -> present if the value has that type
+    Call,      // the keys of a call -> its boxed entry, or `kIsResult` and its result, or 0 if it could not be compiled
+    Gatherer,  // the key of a function -> the type of the list in which `Base.gathered` takes its arguments
+    Isa,       // the address of a type that is not concrete, and a key -> present if the value has that type
     TupleType,  // the addresses of types -> the address of the tuple type of those
     Builtin,    // its id and its arguments, each an address or twice an `Int` plus one -> the address of the result
     Identity,   // the address of a mutable object -> the `objectid` that it had at build time

@@ -129,9 +129,11 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
     std::vector<FunctionPointer> pointers;
     for (const CallTarget& call : world.calls) {
         const uint32_t address = image.add_call(call.signature, call.result);
-        if (call.result == nullptr && functions.contains(call.code)) pointers.push_back({address, functions[call.code].boxed});
+        if (call.result == nullptr && functions.contains(call.code))
+            pointers.push_back({address, functions[call.code].boxed});
     }
-    for (const BuiltinAnswer& answer : world.answers) image.add_answer(answer.builtin, answer.arguments->values(), answer.result);
+    for (const BuiltinAnswer& answer : world.answers)
+        image.add_answer(answer.builtin, answer.arguments->values(), answer.result);
     for (Value object : world.objects) image.address_of(object);
     for (Value type : world.tested_types) image.add_tested_type(type);
     for (DataType* list : world.gatherers) image.add_gatherer(list);
@@ -152,7 +154,8 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
 JULIET_NATIVE(Value, juliet_code_point_runs, (const char* function, bool is_mapping)) {
     constexpr int32_t kFirstInvalid = 0x110000;
     const bool is_own = std::string_view(function).starts_with("juliet_");  // those give a `bool`
-    const auto property = reinterpret_cast<int32_t (*)(int32_t)>(find_foreign_symbol(function, is_own ? "" : "libutf8proc.so.2"));
+    const auto property =
+        reinterpret_cast<int32_t (*)(int32_t)>(find_foreign_symbol(function, is_own ? "" : "libutf8proc.so.2"));
     std::vector<int32_t> runs;
     for (int32_t code = 0; code <= kFirstInvalid; ++code) {
         const int32_t value = (property(code) & (is_own ? 1 : -1)) - (is_mapping ? code : 0);

@@ -78,10 +78,9 @@ void Linearizer::count_line() {
     const std::optional<uint32_t> counter = add_line_counter(file, code_.location.line, first_counter_);
     if (!counter) return;
     if (!first_counter_) first_counter_ = counter;
-    code_.call(BuiltinId::ForeignCall,
-               {code_.constant(line_counting_function()), code_.constant(core.nothing_type),
-                code_.constant(make_svec({core.int64_type})), code_.constant(box_int(-1)),
-                code_.constant(core.false_value), code_.constant(box_int(*counter))});
+    code_.call(BuiltinId::ForeignCall, {code_.constant(line_counting_function()), code_.constant(core.nothing_type),
+                                        code_.constant(make_svec({core.int64_type})), code_.constant(box_int(-1)),
+                                        code_.constant(core.false_value), code_.constant(box_int(*counter))});
 }
 
 }  // namespace juliet::lowering

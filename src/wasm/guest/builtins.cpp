@@ -46,9 +46,13 @@ Value answer(BuiltinId id, Arguments arguments, uint32_t count) {
     auto* keys = static_cast<uint32_t*>(__builtin_alloca((count + 1) * sizeof(uint32_t)));
     keys[0] = static_cast<uint32_t>(id);
     for (uint32_t i = 0; i < count; ++i)
-        keys[i + 1] = is(arguments[i], Root::Int) ? 2 * *bytes_at<uint32_t>(arguments[i]) + 1 : address_of(arguments[i]);
-    if (const Fact* known = find_fact(Question::Builtin, keys, count + 1)) return reinterpret_cast<Value>(known->answer);
-    return id == BuiltinId::FieldType && is(arguments[1], Root::Symbol) ? throw_new(Root::FieldError, {arguments[0], arguments[1]}) : throw_unavailable();
+        keys[i + 1] =
+            is(arguments[i], Root::Int) ? 2 * *bytes_at<uint32_t>(arguments[i]) + 1 : address_of(arguments[i]);
+    if (const Fact* known = find_fact(Question::Builtin, keys, count + 1))
+        return reinterpret_cast<Value>(known->answer);
+    return id == BuiltinId::FieldType && is(arguments[1], Root::Symbol)
+               ? throw_new(Root::FieldError, {arguments[0], arguments[1]})
+               : throw_unavailable();
 }
 
 Value truth(bool value) { return root(value ? Root::True : Root::False); }
@@ -119,7 +123,8 @@ JULIET_BUILTIN(builtin_Svec) {
 JULIET_BUILTIN(builtin_SvecRef) {
     const auto* vector = static_cast<Vector*>(arguments[0].address);
     const uint64_t index = *bytes_at<uint64_t>(arguments[1]) - 1;
-    if (index >= static_cast<uint64_t>(vector->length)) return throw_new(Root::BoundsError, {arguments[0], arguments[1]});
+    if (index >= static_cast<uint64_t>(vector->length))
+        return throw_new(Root::BoundsError, {arguments[0], arguments[1]});
     return vector->items()[index];
 }
 

@@ -67,7 +67,12 @@ void list_c_functions(void (*take)(const void* function)) {
                                  entry(::calloc),
                                  entry(::realloc),
                                  entry(::free),
-                                 entry(::getentropy), entry(::getenv), entry(::setenv), entry(::unsetenv), entry(::strerror), entry(::read),
+                                 entry(::getentropy),
+                                 entry(::getenv),
+                                 entry(::setenv),
+                                 entry(::unsetenv),
+                                 entry(::strerror),
+                                 entry(::read),
                                  entry(::write),
                                  entry(::_exit)})
         take(function);

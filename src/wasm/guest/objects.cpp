@@ -297,7 +297,9 @@ JULIET_NATIVE(void, juliet_set_field, (Value object, uint32_t index, Value value
 
 JULIET_NATIVE(Value, juliet_unset_struct, (const Type* type)) { return allocate(type, type->layout->size); }
 
-JULIET_NATIVE(void, juliet_initialize_field, (Value object, int64_t index, Value value)) { set_field(object, index - 1, value); }
+JULIET_NATIVE(void, juliet_initialize_field, (Value object, int64_t index, Value value)) {
+    set_field(object, index - 1, value);
+}
 
 JULIET_NATIVE(Value, juliet_string, (const char* text, size_t length)) { return make_string({text, length}); }
 
