@@ -100,6 +100,20 @@ end
     return B
 end
 
+# Stores the first `count` of `bytes` from element `to` on. `bytes` must be readable up to the next multiple of 64.
+function pack_bits!(B::BitArray, to::Int, bytes::Memory{Bool}, count::Int)
+    GC.@preserve bytes for offset in 0:64:count-1
+        word, bits = UInt64(0), min(64, count - offset)
+        for group in 0:7
+            eight = unsafe_load(Ptr{UInt64}(bytes.ptr + offset), group + 1) & 0x0101010101010101
+            # The product gathers the lowest bit of each byte in the top byte.
+            word |= (eight * 0x0102040810204080) >>> 56 << (8 * group)
+        end
+        write_bits!(B, to + offset, bits, word & (typemax(UInt64) >>> (64 - bits)))
+    end
+    return B
+end
+
 # The runs may overlap.
 function copy_run!(dest::BitArray, to::Int, source::BitArray, from::Int, count::Int)
     pieces = num_bit_chunks(count)

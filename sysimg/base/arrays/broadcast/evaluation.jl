@@ -10,6 +10,7 @@ materialize(x) = x
 @inline materialize!(::BroadcastStyle, dest, bc::Broadcasted) =
     copyto!(dest, instantiate(Broadcasted(bc.style, bc.f, bc.args, axes(dest))))
 
+const BITS_AT_ONCE = 384
 const PlainStyle = Union{DefaultArrayStyle,ArrayConflict}
 
 similar(bc::Broadcasted, ::Type{T}) where {T} = similar(bc, T, axes(bc))
@@ -90,22 +91,35 @@ function evaluate_linear!(dest, bc::Broadcasted, done::Int, ::Val{widens}) where
     return dest
 end
 
+# Whether a broadcast only combines the bits of `BitArray`s, and so can work on a word at a time.
+is_bitwise(x) = x isa Union{BitArray,Bool}
+is_bitwise(bc::Broadcasted) = word_function(bc.f) !== nothing && all(is_bitwise, bc.args) &&
+                              length(bc.args) == (bc.f isa Union{typeof(!),typeof(~),typeof(identity)} ? 1 : 2)
+
+@inline word_at(x::Bool, k::Int) = -UInt64(x)
+@inline word_at(B::BitArray, k::Int) = ndims(B) == 0 ? -UInt64(B[]) : @inbounds B.chunks[k]
+@inline word_at(bc::Broadcasted, k::Int) = word_function(bc.f)(map(x -> word_at(x, k), bc.args)...)
+
 function evaluate_linear!(dest::BitArray, bc::Broadcasted, done::Int, ::Val{widens}) where {widens}
-    if word_function(bc.f) !== nothing && bc.args isa Tuple{BitArray,Vararg{BitArray}} && ndims(dest) > 0 &&
-       all(B -> ndims(B) == ndims(dest), bc.args)
-        return Base.map_words!(word_function(bc.f), dest, bc.args...)
+    if is_bitwise(bc)
+        for k in eachindex(dest.chunks)
+            @inbounds dest.chunks[k] = word_at(bc, k)
+        end
+        return Base.clear_unused_bits!(dest)
     end
     stored = done
+    # A byte for each result, which vectorizes well.
+    bytes = Memory{Bool}(undef, BITS_AT_ONCE + 64)
     while stored < length(dest)
-        count, word = min(64 - stored & 63, length(dest) - stored), UInt64(0)
-        for bit in 0:count-1
-            x = _broadcast_getindex(bc, stored + bit + 1)
+        count = min(BITS_AT_ONCE, length(dest) - stored)
+        for i in 1:count
+            x = _broadcast_getindex(bc, stored + i)
             if widens && !(x isa Bool)
-                return resume_wider(Base.write_bits!(dest, stored + 1, count, word), bc, stored + bit, x)
+                return resume_wider(Base.pack_bits!(dest, stored + 1, bytes, i - 1), bc, stored + i - 1, x)
             end
-            word |= UInt64(convert(Bool, x)) << (bit & 63)
+            @inbounds bytes[i] = x
         end
-        Base.write_bits!(dest, stored + 1, count, word)
+        Base.pack_bits!(dest, stored + 1, bytes, count)
         stored += count
     end
     return dest
