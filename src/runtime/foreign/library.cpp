@@ -3,8 +3,10 @@
 
 #include <map>
 
+#include "runtime/dispatch.h"
 #include "runtime/errors.h"
 #include "runtime/foreign_library.h"
+#include "runtime/module.h"
 #include "runtime/native.h"
 #include "runtime/object.h"
 #include "runtime/out_of_memory.h"
@@ -93,6 +95,12 @@ void* find_foreign_symbol(Value callee) {
     if (!is_tuple(callee)) return cache.find(as_name(callee), ""_sym);
     const size_t count = field_count(callee);
     if (count != 1 && count != 2) throw_argument_error("a foreign name is a function's name and perhaps a library's");
+    if (Value library = count == 2 ? get_field(callee, 1) : nullptr;
+        library != nullptr && !is<String>(library) && !is<Symbol>(library)) {
+        // Such as a `LazyLibrary`, which Julia code opens.
+        Value find = find_global(core.base_module, "foreign_symbol"_sym);
+        return unbox<void*>(apply_latest({find, get_field(callee, 0), library}));
+    }
     return cache.find(as_name(get_field(callee, 0)), count == 2 ? as_name(get_field(callee, 1)) : ""_sym);
 }
 

@@ -55,6 +55,10 @@ JULIET_NATIVE(Value, juliet_module_usings, (Value module)) {
     return make_svec(expect<Module>(module, "usings")->usings->values());
 }
 
+JULIET_NATIVE(Value, juliet_binding, (Value module, Value name)) {
+    return binding_of(static_cast<Module*>(module), static_cast<Symbol*>(name));
+}
+
 JULIET_NATIVE(Value, juliet_binding_owner, (Value module, Value name)) {
     const ResolvedBinding resolved = resolve_name(module, name);
     const bool is_known = resolved.kind != BindingKind::Undefined && resolved.kind != BindingKind::Ambiguous;

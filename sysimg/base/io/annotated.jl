@@ -36,6 +36,7 @@ AnnotatedChar{C}(code::UInt32) where {C} = AnnotatedChar(C(code))
 
 promote_rule(::Type{<:AnnotatedString}, ::Type{<:AbstractString}) = AnnotatedString{String}
 String(s::AnnotatedString) = String(s.string)
+String(s::SubString{<:AnnotatedString}) = String(SubString(s.string.string, s.offset + 1, s.offset + lastindex(s)))
 codepoint(c::AnnotatedChar) = codepoint(c.char)
 Char(c::AnnotatedChar) = Char(c.char)
 ncodeunits(s::AnnotatedString) = ncodeunits(s.string)
@@ -121,7 +122,9 @@ write(io::IO, c::AnnotatedChar) =
 print(io::IO, text::AnnotatedText) = (write(io, text); nothing)
 print(io::IO, c::AnnotatedChar) = (write(io, c); nothing)
 show(io::IO, c::AnnotatedChar) = show(io, c.char)
-show(io::IO, text::AnnotatedText) = show(io, String(text))
+show(io::IO, text::SubString{<:AnnotatedString}) = show(io, String(text))
+show(io::IO, text::AnnotatedString) =
+    print(io, typeof(text), '(', repr(text.string), ", [", join((repr(Tuple(note)) for note in text.annotations), ", "), "])")
 
 # What `write_to` writes to a buffer, with its annotations.
 function annotated_output(write_to)
@@ -142,9 +145,22 @@ const UnannotatedText = Union{DenseString,Char}
 repeat(text::AnnotatedText, count::Integer) = annotated_output(buffer -> foreach(_ -> print(buffer, text), 1:count))
 join(texts::Union{AbstractVector{<:Annotated},Tuple{Annotated,Vararg{Any}}}, separators...) =
     annotated_output(buffer -> join(buffer, texts, separators...))
-map(f, text::AnnotatedText) = annotatedstring((AnnotatedChar(Char(f(c.char)), c.annotations) for c in text)...)
-reverse(text::AnnotatedText) =
-    AnnotatedString(reverse(String(text)), [moved(note, UnitRange(reverse(ncodeunits(text) + 1 .- note.region))) for note in annotations(text)])
+map(f, text::AnnotatedText) =
+    annotated_output(buffer -> foreach(c -> write(buffer, AnnotatedChar(Char(f(c.char)), c.annotations)), text))
+
+function reverse(text::AnnotatedText)
+    mirrored(region) = (ncodeunits(text) + 1 - last(region)):(ncodeunits(text) + 1 - first(region))
+    return AnnotatedString(reverse(String(text)), [moved(note, mirrored(note.region)) for note in annotations(text)])
+end
+
+function match(re::Regex, text::AnnotatedText, start::Integer = 1)
+    found = @something match(re, String(text), start) return nothing
+    whole = AnnotatedString(text)
+    part(s::SubString) = SubString(whole, s.offset + 1, s.offset + lastindex(s))
+    part(::Nothing) = nothing
+    return RegexMatch{typeof(whole)}(part(found.match), map(part, found.captures), found.offset, found.offsets, re)
+end
+
 lpad(text::AnnotatedText, width::Integer, padding::Union{AbstractChar,AbstractString} = ' ') =
     lpad("", width - textwidth(text), padding) * text
 rpad(text::AnnotatedText, width::Integer, padding::Union{AbstractChar,AbstractString} = ' ') =

@@ -39,21 +39,34 @@ end
 
 # The parts of an expanded macro call that `@__doc__` marks.
 function marked_targets!(found::Vector{Any}, @nospecialize(ex))
+    isexpr(ex, :macrocall, 3) && namify(ex.args[1]) === Symbol("@__doc__") && return push!(found, ex.args[3])
     isexpr(ex, (:block, :toplevel, :if, :elseif, :let, :escape, Symbol("hygienic-scope"))) || return found
     is_marked = length(ex.args) == 2 && isexpr(ex.args[1], :meta, 1) && ex.args[1].args[1] === :doc
     is_marked ? push!(found, ex.args[2]) : foreach(part -> marked_targets!(found, part), ex.args)
     return found
 end
 
+# The statements of a top-level block are expanded only when they run, so they still have their marks of hygiene.
+without_hygiene(@nospecialize(ex)) =
+    isexpr(ex, (:escape, Symbol("hygienic-scope"))) ? without_hygiene(ex.args[1]) :
+    ex isa Expr ? Expr(ex.head, map(without_hygiene, ex.args)...) : ex
+
 # The last statement of a block, which is what a macro without `@__doc__` is taken to define.
 last_statement(@nospecialize(ex)) =
     isexpr(ex, :block) && !isempty(ex.args) ? last_statement(ex.args[end]) : ex
+
+# An expression for the argument types of a call, in which `::T` stands for a value of the type `T`.
+function call_types(call::Expr)
+    arguments = filter(argument -> !isexpr(argument, (:parameters, :kw)), call.args[2:end])
+    return Expr(:curly, Tuple, (isexpr(x, :(::)) ? x.args[end] : Expr(:call, Core.Typeof, x) for x in arguments)...)
+end
 
 # `@doc name`
 function expand(source::LineNumberNode, mod::Module, @nospecialize(ex))
     name = namify(ex)
     name === nothing && return esc(Expr(:call, doc, ex))
-    return esc(Expr(:call, doc, Expr(:call, Binding, documented_module(mod, ex), QuoteNode(name))))
+    binding = Expr(:call, Binding, documented_module(mod, ex), QuoteNode(name))
+    return esc(isexpr(ex, :call) ? Expr(:call, doc, binding, call_types(ex)) : Expr(:call, doc, binding))
 end
 
 # `@doc text definition`
@@ -62,7 +75,7 @@ function expand(source::LineNumberNode, mod::Module, @nospecialize(text), @nospe
     targets = isexpr(definition, :tuple) ? definition.args : Any[definition]
     if is_macro_use
         written, definition = definition.args[end], macroexpand(mod, definition)
-        targets = marked_targets!(Any[], definition)
+        targets = map(without_hygiene, marked_targets!(Any[], definition))
         is_plain = isexpr(last_statement(definition), (:function, :(=), :struct, :abstract, :const, :macro))
         isempty(targets) && push!(targets, is_plain ? last_statement(definition) : written)
     end

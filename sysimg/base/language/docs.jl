@@ -153,7 +153,8 @@ function parsedoc end
 function catdoc end
 
 "`Docs.hasdoc(mod, name)` says whether a name has a docstring."
-hasdoc(mod::Module, name::Symbol) = !isempty(docstrings(Binding(mod, name)))
+hasdoc(mod::Module, name::Symbol) = hasdoc(Binding(mod, name))
+hasdoc(binding::Binding) = !isempty(docstrings(binding))
 
 "`Docs.undocumented_names(mod; private = false)` lists the public names, or all names, that have no docstring."
 undocumented_names(mod::Module; private::Bool = false) =

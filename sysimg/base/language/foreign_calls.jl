@@ -54,3 +54,6 @@ macro cfunction(f, result, types)
     maker, callee = isexpr(f, :$, 1) ? (make_cfunction, f.args[1]) : (Core._cfunction, f)
     return esc(Expr(:call, maker, callee, result, Expr(:call, svec, types.args...)))
 end
+
+# The runtime calls this for a `ccall` whose library is not a name. Methods must return a `Ptr{Cvoid}`.
+foreign_symbol(name, library) = throw(TypeError(:ccall, "library name", Symbol, library))

@@ -34,6 +34,7 @@ function push_referents!(pending::Vector{Any}, @nospecialize(x))
             push_part!(pending, getfield(x, i), fieldtype(typeof(x), i))
     end
 end
+push_referents!(::Vector{Any}, ::Module) = nothing
 push_referents!(pending::Vector{Any}, v::SimpleVector) = append!(pending, v)
 
 function push_referents!(pending::Vector{Any}, memory::Memory{T}) where {T}

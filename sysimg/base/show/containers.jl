@@ -15,7 +15,7 @@ function show(io::IO, values::NamedTuple)
     nfields(values) == 0 && return print(io, "NamedTuple()")
     T = typeof(values)
     # A declared field type that is wider than its value can only be written as the type of the whole.
-    if !type_is_known(io, T) && any(i -> typeof(getfield(values, i)) !== fieldtype(T, i), 1:nfields(values))
+    if any(i -> typeof(getfield(values, i)) !== fieldtype(T, i), 1:nfields(values))
         print(io, T, '(')
         show(io, Tuple(values))
         return print(io, ')')

@@ -74,3 +74,5 @@ using ..Base
 const displays = Base.DISPLAYS
 
 end
+
+show(io::IO, mime::MIME{Symbol("text/plain")}, text::AnnotatedText) = show(io, mime, String(text))

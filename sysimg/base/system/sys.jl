@@ -12,7 +12,7 @@ export ARCH, CPU_THREADS, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory,
     total_physical_memory,
     loadavg,
        uptime, username, isapple, isbsd, isdragonfly, isfreebsd, isjsvm, islinux, isnetbsd, isopenbsd, isunix, iswindows
-public BINDIR, CPU_NAME, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
+public BINDIR, CPU_NAME, CPUinfo, cpu_info, cpu_summary, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
 
 const ARCH, KERNEL, MACHINE, WORD_SIZE, PAGESIZE = :x86_64, :Linux, "x86_64-linux-gnu", 64, 4096
 
@@ -82,6 +82,35 @@ loadavg() = (loads = zeros(3); ccall(:getloadavg, Cint, (Ptr{Float64}, Cint), lo
 
 "`Sys.uptime()`: the seconds since the machine started."
 uptime() = (seconds = Ref(0.0); ccall((:uv_uptime, "libuv.so.1"), Cint, (Ref{Float64},), seconds); seconds[])
+
+"`Sys.CPUinfo`: a processor's `model`, its `speed` in MHz, and the milliseconds that it has spent in each state."
+struct CPUinfo
+    model::String
+    speed::Int32
+    cpu_times!user::UInt64
+    cpu_times!nice::UInt64
+    cpu_times!sys::UInt64
+    cpu_times!idle::UInt64
+    cpu_times!irq::UInt64
+end
+
+"`Sys.cpu_info()`: a `CPUinfo` for each of the machine's processors."
+function cpu_info()
+    list, count = Ref{Ptr{Tuple{Cstring,Int32,Vararg{UInt64,5}}}}(), Ref{Cint}(0)
+    status = ccall((:uv_cpu_info, "libuv.so.1"), Cint, (Ptr{Cvoid}, Ref{Cint}), list, count)
+    status == 0 || systemerror("cpu_info", -status)
+    processors = [CPUinfo(unsafe_string(raw[1]), Base.tail(raw)...) for raw in unsafe_wrap(Array, list[], count[])]
+    ccall((:uv_free_cpu_info, "libuv.so.1"), Cvoid, (Ptr{Cvoid}, Cint), list[], count[])
+    return processors
+end
+
+"`Sys.cpu_summary([io, processors])` prints a line about each processor."
+function cpu_summary(io::IO = stdout, processors::AbstractVector{CPUinfo} = cpu_info())
+    for (i, cpu) in enumerate(processors)
+        println(io, '#', i, ' ', cpu.model, ": ", cpu.speed, " MHz, ", cpu.cpu_times!user ÷ 1000, " s user, ",
+                cpu.cpu_times!sys ÷ 1000, " s system, ", cpu.cpu_times!idle ÷ 1000, " s idle")
+    end
+end
 
 "`Sys.username()`: the name of the user."
 username() = Base.account_field(Base.ACCOUNT_NAME)

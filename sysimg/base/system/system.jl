@@ -18,6 +18,10 @@ baremodule Filesystem
 using ..Base
 using ..Base: StatStruct, DiskStat, rename
 
+const S_IRUSR, S_IWUSR, S_IXUSR, S_IRWXU = 0o0400, 0o0200, 0o0100, 0o0700
+const S_IRGRP, S_IWGRP, S_IXGRP, S_IRWXG = 0o0040, 0o0020, 0o0010, 0o0070
+const S_IROTH, S_IWOTH, S_IXOTH, S_IRWXO = 0o0004, 0o0002, 0o0001, 0o0007
+
 const path_separator = "/"
 pathsep() = path_separator
 

@@ -44,3 +44,4 @@ end
 
 dlsym(library::LazyLibrary, name::Union{AbstractString,Symbol}; options...) = dlsym(dlopen(library), name; options...)
 dlpath(library::LazyLibrary) = dlpath(dlopen(library))
+Base.foreign_symbol(name::Union{String,Symbol}, library::LazyLibrary) = dlsym(library, name)::Ptr{Cvoid}

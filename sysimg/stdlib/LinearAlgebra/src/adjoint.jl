@@ -119,3 +119,10 @@ copy_adjoint!(B, rows, columns, A, from_rows, from_columns) =
 "`copy_transpose!(B, rows, columns, A, from_rows, from_columns)` is like `copy_adjoint!`, without conjugating."
 copy_transpose!(B, rows, columns, A, from_rows, from_columns) =
     (transpose!(view(B, rows, columns), view(A, from_rows, from_columns)); B)
+
+# Copies a block of `A`, or of its transpose or adjoint if `form` is 'T' or 'C', to a block of `B`.
+function copyto!(B::AbstractVecOrMat, rows::AbstractUnitRange{Int}, columns::AbstractUnitRange{Int}, form::AbstractChar,
+                 A::AbstractVecOrMat, source_rows::AbstractUnitRange{Int}, source_columns::AbstractUnitRange{Int})
+    B[rows, columns] = (form == 'N' ? A : form == 'T' ? transpose(A) : A')[source_rows, source_columns]
+    return B
+end

@@ -45,12 +45,13 @@ end
 `BunchKaufman` is the type of `bunchkaufman(A)`. Its `D` has blocks of size one or two, and `U * D * U' == A[p, p]`, or
 likewise with `L`. For a complex symmetric matrix, transposes take the place of adjoints.
 """
-struct BunchKaufman{T} <: Factorization{T}
-    triangle::Matrix{T}
+struct BunchKaufman{T,S<:AbstractMatrix{T},P<:AbstractVector{<:Integer}} <: Factorization{T}
+    triangle::S
     D::Tridiagonal{T,Vector{T}}
-    p::Vector{Int}
+    p::P
     uplo::Char
     symmetric::Bool
+    rook::Bool
     info::Int
 end
 
@@ -66,8 +67,8 @@ function bunchkaufman(A::AbstractMatrix, rook::Bool = false; check::Bool = true)
     blocks = Tridiagonal(turn(D))
     info = lu(blocks; check = false).info
     check && info != 0 && throw(SingularException(info))
-    return BunchKaufman(turn(L), blocks, uplo == 'U' ? reverse(length(order) + 1 .- order) :
-                        order, uplo, !hermitian, info)
+    permutation = uplo == 'U' ? reverse(length(order) + 1 .- order) : order
+    return BunchKaufman(turn(L), blocks, permutation, uplo, !hermitian, rook, info)
 end
 
 "`bunchkaufman!(A, rook = false; check = true)` is `bunchkaufman`, and may overwrite `A`."

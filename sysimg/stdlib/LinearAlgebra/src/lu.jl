@@ -6,7 +6,7 @@ export LU, lu, lu!
 struct LU{T,S<:AbstractMatrix{T},P<:AbstractVector{<:Integer}} <: Factorization{T}
     factors::S
     ipiv::P    # at step `k`, row `k` was swapped with row `ipiv[k]`
-    info::Int  # the first step whose pivot was zero
+    info::Int  # the first step whose pivot was zero; negated if the factors are wrong for want of pivoting
 end
 
 default_pivoting(::Type{T}) where {T} = T <: Union{Real,Complex} ? RowMaximum() : RowNonZero()
@@ -15,6 +15,7 @@ default_pivoting(::Type{T}) where {T} = T <: Union{Real,Complex} ? RowMaximum() 
 lu(A::AbstractMatrix, pivoting::PivotingStrategy = default_pivoting(eltype(A)); options...) =
     lu!(dividable_copy(A), pivoting; options...)
 lu(F::LU) = F
+issuccess(F::LU; allowsingular::Bool = false) = F.info == 0 || (allowsingular && F.info > 0)
 
 pivot_row(::NoPivot, A::AbstractMatrix, k::Int) = k
 pivot_row(::RowMaximum, A::AbstractMatrix, k::Int) = argmax(i -> abs(A[i, k]), k:size(A, 1))
@@ -26,7 +27,9 @@ function lu!(A::AbstractMatrix, pivoting::PivotingStrategy = default_pivoting(el
     A isa HermOrSym && return lu!(copytri!(A.data, A.uplo, A isa Hermitian), pivoting; check, allowsingular)
     check && eltype(A) <: BlasFloat && check_finite(A)
     F = LU((pivoting isa RowMaximum && is_worth_lapack(A) ? LAPACK.getrf!(A) : eliminate!(A, pivoting))...)
-    check && F.info != 0 && pivoting isa NoPivot && throw(ZeroPivotException(F.info))
+    if F.info != 0 && pivoting isa NoPivot
+        return check ? throw(ZeroPivotException(F.info)) : LU(F.factors, F.ipiv, -F.info)
+    end
     check && F.info != 0 && !allowsingular && throw(SingularException(F.info))
     return F
 end

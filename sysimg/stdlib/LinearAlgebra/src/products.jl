@@ -195,7 +195,8 @@ matprod_dest(A::AbstractArray, B::AbstractArray, ::Type{T}) where {T} =
     product_destination(B, T, (size(A, 1), Base.tail(size(B))...))
 
 "`LinearAlgebra.peakflops(n = 4096; eltype, ntrials)` is the best rate of operations in products of `n` by `n` matrices."
-function peakflops(n::Integer = 4096; eltype::Type = Float64, ntrials::Integer = 3)
+function peakflops(n::Integer = 4096; eltype::Type = Float64, ntrials::Integer = 3, parallel::Bool = false)
+    parallel && throw(ArgumentError("`parallel = true` needs worker processes, which Juliet does not have"))
     A = ones(eltype, n, n)
     return 2 * Float64(n)^3 / minimum(_ -> @elapsed(A * A), 1:ntrials)
 end

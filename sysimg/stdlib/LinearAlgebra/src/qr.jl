@@ -149,12 +149,13 @@ end
 const AnyQR = Union{QR,QRPivoted}
 
 "`qr(A[, ColumnNorm()])` factorizes `A` into a unitary and an upper triangular matrix."
-qr(A::AbstractVecOrMat, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr!(reshape(float_copy(A), Val(2)), pivoting)
+qr(A::AbstractVecOrMat, pivoting::Union{NoPivot,ColumnNorm} = NoPivot(); options...) =
+    qr!(reshape(float_copy(A), Val(2)), pivoting; options...)
 
 qr(Q::AbstractQ, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr(Matrix(Q), pivoting)
 
-"`qr!(A[, ColumnNorm()])` is `qr`, working in `A`."
-qr!(A::AbstractMatrix, ::NoPivot = NoPivot()) =
+"`qr!(A[, ColumnNorm()]; blocksize)` is `qr`, working in `A`. LAPACK chooses the size of the blocks itself."
+qr!(A::AbstractMatrix, ::NoPivot = NoPivot(); blocksize::Integer = 36) =
     QR((is_worth_lapack(A) ? LAPACK.geqrf!(A) : triangularize!(A, false)[1:2])...)
 qr!(A::AbstractMatrix, ::ColumnNorm) = QRPivoted((is_worth_lapack(A) ? LAPACK.geqp3!(A) : triangularize!(A, true))...)
 
@@ -219,7 +220,9 @@ ldiv!(F::LQ, B::AbstractVecOrMat) = copyto!(B, F.Q' * (LowerTriangular(F.L) \ B)
 struct Hessenberg{T,S<:AbstractMatrix} <: Factorization{T}
     Q::Matrix{T}
     H::S
+    μ::Number  # the matrix is `Q * (H + μ * I) * Q'`
 end
+Hessenberg(Q::Matrix, H::AbstractMatrix) = Hessenberg(Q, H, false)
 
 "`hessenberg(A)` reduces a square matrix, by a unitary similarity, to one that is zero below its first subdiagonal."
 function hessenberg(A::AbstractMatrix)
@@ -244,14 +247,15 @@ end
 
 size(F::Hessenberg) = size(F.H)
 parts(::Hessenberg) = ((:Q, "Q factor"), (:H, "H factor"))
-Matrix(F::Hessenberg) = F.Q * F.H * F.Q'
-det(F::Hessenberg) = det(F.H)
-logabsdet(F::Hessenberg) = logabsdet(F.H)
-ldiv!(F::Hessenberg, B::AbstractVecOrMat) = copyto!(B, F.Q * (F.H \ (F.Q' * B)))
-+(F::Hessenberg, J::UniformScaling) = Hessenberg(F.Q, F.H + J)
+shifted_factor(F::Hessenberg) = F.H + F.μ * I
+Matrix(F::Hessenberg) = F.Q * shifted_factor(F) * F.Q'
+det(F::Hessenberg) = det(shifted_factor(F))
+logabsdet(F::Hessenberg) = logabsdet(shifted_factor(F))
+ldiv!(F::Hessenberg, B::AbstractVecOrMat) = copyto!(B, F.Q * (shifted_factor(F) \ (F.Q' * B)))
++(F::Hessenberg{T}, J::UniformScaling) where {T} = Hessenberg(Matrix{promote_type(T, eltype(J))}(F.Q), F.H, F.μ + J.λ)
 -(F::Hessenberg, J::UniformScaling) = F + -J
 +(J::UniformScaling, F::Hessenberg) = F + J
 -(J::UniformScaling, F::Hessenberg) = -F + J
--(F::Hessenberg) = Hessenberg(F.Q, -F.H)
-*(F::Hessenberg, x::Number) = Hessenberg(F.Q, F.H * x)
+-(F::Hessenberg) = Hessenberg(F.Q, -F.H, -F.μ)
+*(F::Hessenberg, x::Number) = Hessenberg(F.Q, F.H * x, F.μ * x)
 *(x::Number, F::Hessenberg) = F * x

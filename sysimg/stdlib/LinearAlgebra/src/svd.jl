@@ -9,6 +9,12 @@ struct SVD{T,Tr,M<:AbstractArray{T},C<:AbstractVector{Tr}} <: Factorization{T}
     Vt::M
 end
 
+# The values of the keyword `alg`. They change no result, so each problem has one method, whichever is asked for.
+abstract type Algorithm end
+struct DivideAndConquer <: Algorithm end
+struct QRIteration <: Algorithm end
+struct RobustRepresentations <: Algorithm end
+
 "`svd(A; full = false)` is the singular value decomposition of `A`. `svd(A, B)` is the generalized one."
 svd(A::AbstractVecOrMat; options...) = svd!(lapack_copy(reshape(A, Val(2))); options...)
 svd(A::AbstractMatrix, B::AbstractMatrix) = svd!(lapack_copy(A, B), lapack_copy(B, A))
@@ -105,6 +111,7 @@ end
 
 svd!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} =
     GeneralizedSVD(LAPACK.ggsvd3!('U', 'V', 'Q', A, B)...)
+svdvals!(A::StridedMatrix{T}, B::StridedMatrix{T}) where {T<:BlasFloat} = svdvals(svd!(A, B))
 svdvals(F::GeneralizedSVD) = F.a[1:F.k+F.l] ./ F.b[1:F.k+F.l]
 parts(::GeneralizedSVD) = map(name -> (name, "$name factor"), (:U, :V, :Q, :D1, :D2, :R0))
 

@@ -92,7 +92,7 @@ end
 cells(line::AbstractString) = strip.(split(replace(strip(line), r"^\||(?<!\\)\|$" => ""), r"(?<!\\)\|"))
 
 function read_table!(lines::Lines)
-    length(lines) > 1 && '|' in lines[1] && '|' in lines[2] && all(contains(r"^:?-+:?$"), cells(lines[2])) ||
+    length(lines) > 1 && '|' in lines[1] && '|' in lines[2] && all(contains(r"^(?=.{3}):?-+:?$"), cells(lines[2])) ||
         return nothing
     heading, rule, body... = splice!(lines, 1:something(findfirst(!contains('|'), lines), length(lines) + 1)-1)
     align = Symbol[startswith(cell, ':') ? (endswith(cell, ':') ? :c : :l) : :r for cell in cells(rule)]

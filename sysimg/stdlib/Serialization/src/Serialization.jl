@@ -2,7 +2,7 @@
 #
 # A value is a tag, then its contents. Mutable objects, symbols and types are numbered in the order in which they are
 # first met, and later mentions give only that number, which keeps shared and circular references. Types, functions
-# and modules are written by name, so the reader must have the same definitions.
+# and modules are written by name, so the reader must have the same definitions. Closures bring their code along.
 
 "`Serialization` saves values in a binary form, and restores them: `serialize` and `deserialize`."
 module Serialization
@@ -22,13 +22,14 @@ struct Serializer{I<:IO} <: AbstractSerializer
     io::I
     numbers::IdDict{Any,Int}  # when writing
     objects::Vector{Any}      # when reading
+    closures::Union{Nothing,Vector{Any}}  # those whose code follows the value, if the stream has a place for it
 end
-Serializer(io::IO) = Serializer(io, IdDict{Any,Int}(), Any[])
+Serializer(io::IO, closures = nothing) = Serializer(io, IdDict{Any,Int}(), Any[], closures)
 
 # The order is part of the format.
 @enum Tag::UInt8 begin
     UNDEFINED; REFERENCE; OBJECT; MUTABLE_OBJECT; SYMBOL; STRING; INT; TUPLE; SVEC; MODULE
-    DATATYPE; UNION; BOTTOM; UNIONALL; TYPEVAR; VARARG; TYPENAME
+    DATATYPE; UNION; BOTTOM; UNIONALL; TYPEVAR; VARARG; TYPENAME; CLOSURE
 end
 
 write_count(s::AbstractSerializer, n::Integer) = write(s.io, Int64(n))
@@ -66,7 +67,9 @@ serialize_type(s::AbstractSerializer, type::DataType, is_numbered::Bool = false)
 "`serialize(destination, x)` writes `x` to a stream or a file, in a form that `deserialize` reads."
 function serialize(io::IO, @nospecialize(x))
     write(io, MAGIC, FORMAT_VERSION)
-    serialize(Serializer(io), x)
+    s = Serializer(io, Any[])
+    serialize(s, x)
+    write_closure_code(s)
     return nothing
 end
 
@@ -104,8 +107,8 @@ serialize(s::AbstractSerializer, v::SimpleVector) = (write(s.io, SVEC); serializ
 serialize(s::AbstractSerializer, mod::Module) =
     serialize_parts(s, MODULE, string(something(Base.PkgId(mod).uuid, "")), fullname(mod))
 serialize(s::AbstractSerializer, name::TypeName) =
-    serialize_cycle(s, name) ||
-        serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname, field_names(name))
+    serialize_cycle(s, name) || (carries_code(name) ? write_closure_name(s, name) :
+        serialize_parts(s, TYPENAME, name.module, name.name, name.singletonname, field_names(name)))
 serialize(s::AbstractSerializer, variable::TypeVar) =
     serialize_cycle(s, variable) || serialize_parts(s, TYPEVAR, variable.name, variable.lb, variable.ub)
 serialize(s::AbstractSerializer, v::TypeofVararg) =
@@ -146,7 +149,10 @@ function deserialize(io::IO)
     header[1:end-1] == MAGIC || error("the data was not written by Juliet's `serialize`")
     header[end] <= FORMAT_VERSION ||
         error("the data has format version ", Int(header[end]), ", which is newer than this Juliet")
-    return deserialize(Serializer(io))
+    s = Serializer(io, Any[])
+    value = deserialize(s)
+    read_closure_code(s)
+    return value
 end
 deserialize(path::AbstractString) = open(deserialize, path)
 
@@ -185,6 +191,7 @@ function deserialize(s::AbstractSerializer)
     tag == MODULE && return find_module(deserialize(s), deserialize(s))
     tag == TYPENAME &&
         return numbered(() -> find_type_name(deserialize(s), deserialize(s), deserialize(s), deserialize(s)), s)
+    tag == CLOSURE && return numbered(() -> read_closure_name(s), s)
     tag == DATATYPE && return numbered(() -> instantiate(deserialize(s), deserialize(s)), s)
     tag == TYPEVAR && return numbered(() -> TypeVar(deserialize(s), deserialize(s), deserialize(s)), s)
     tag == UNION && return Union{deserialize(s),deserialize(s)}
@@ -248,5 +255,7 @@ end
 deserialize(s::AbstractSerializer, ::Type{BigInt}) = parse(BigInt, deserialize(s); base = 62)
 deserialize(s::AbstractSerializer, ::Type{BigFloat}) = BigFloat(deserialize(s)...)
 deserialize(s::AbstractSerializer, ::Type{Regex}) = Regex(deserialize(s)...)
+
+include("closures.jl")
 
 end

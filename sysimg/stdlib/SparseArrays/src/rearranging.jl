@@ -25,6 +25,11 @@ function permute(S::SparseMatrixCSC, rows::AbstractVector{<:Integer}, columns::A
     return S[rows, columns]
 end
 
+Base.permute!(S::SparseMatrixCSC, rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer}) =
+    replace_entries!(S, permute(S, rows, columns))
+Base.permute!(X::SparseMatrixCSC, S::SparseMatrixCSC, rows::AbstractVector{<:Integer},
+              columns::AbstractVector{<:Integer}) = replace_entries!(X, permute(S, rows, columns))
+
 # Puts each block after the given numbers of rows and columns.
 function place_blocks(blocks, tops, lefts, m::Int, n::Int)
     rows, columns, values = Int[], Int[], mapreduce(eltype, promote_type, blocks)[]

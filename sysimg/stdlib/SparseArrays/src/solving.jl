@@ -46,7 +46,9 @@ function add_reachable!(reached::Vector{Int}, path::Vector{Tuple{Int,Int}}, E::E
     return reached
 end
 
-function LinearAlgebra.lu(A::SparseMatrixCSC; check::Bool = true)
+LinearAlgebra.lu(A::SparseMatrixCSC; check::Bool = true, q = nothing, control = nothing) = eliminate(A, true, check)
+
+function eliminate(A::SparseMatrixCSC, may_swap::Bool, check::Bool)
     n, T = checksquare(A), LinearAlgebra.quotient_eltype(A)
     E = Elimination{T}([1], Int[], T[], zeros(Int, n), zeros(Int, n))
     x, reached, path = zeros(T, n), Int[], Tuple{Int,Int}[]
@@ -63,6 +65,7 @@ function LinearAlgebra.lu(A::SparseMatrixCSC; check::Bool = true)
             end
             E.step_of[row] == 0 && (pivot == 0 || abs(x[row]) > abs(x[pivot])) && (pivot = row)
         end
+        may_swap || (pivot = j)
         if pivot == 0 || iszero(x[pivot])
             return check ? throw(SingularException(j)) : SparseLU(spzeros(T, n, n), spzeros(T, n, n), collect(1:n), j)
         end
@@ -127,3 +130,39 @@ LinearAlgebra.logabsdet(F::SparseLU) = LinearAlgebra.log_of_product(Vector(diag(
 
 LinearAlgebra.rank(S::SparseMatrixCSC; tol::Real = 0, options...) = rank(Matrix(S); atol = tol, options...)
 LinearAlgebra.qr(S::SparseMatrixCSC; tol = nothing, ordering = nothing) = qr(Matrix(S))
+
+# `L * D * L'`, by elimination without pivoting. For `cholesky`, the property `L` includes the square root of `D`.
+struct SymmetricFactor{T} <: Factorization{T}
+    lu::SparseLU{T}
+    is_cholesky::Bool
+    info::Int
+end
+
+const MaybeWrapped = Union{SparseMatrixCSC,LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}}
+
+function factor_symmetric(A::MaybeWrapped, is_cholesky::Bool; shift::Real = 0, check::Bool = true, perm = nothing)
+    ishermitian(A) || throw(ArgumentError("sparse matrix is not symmetric/Hermitian"))
+    F = eliminate(sparse(A) + float(shift) * I, false, false)
+    info = F.info != 0 || !is_cholesky ? F.info : something(findfirst(d -> !(real(d) > 0), Vector(diag(F.U))), 0)
+    check && info != 0 && throw(is_cholesky ? PosDefException(info) : ZeroPivotException(info))
+    return SymmetricFactor(F, is_cholesky, info)
+end
+
+LinearAlgebra.cholesky(A::MaybeWrapped; options...) = factor_symmetric(A, true; options...)
+LinearAlgebra.ldlt(A::MaybeWrapped; options...) = factor_symmetric(A, false; options...)
+
+size(F::SymmetricFactor) = size(F.lu)
+LinearAlgebra.parts(::SymmetricFactor) = ((:L, "L factor"),)
+Base.Matrix(F::SymmetricFactor) = Matrix(F.lu)
+LinearAlgebra.ldiv!(F::SymmetricFactor, B::AbstractVecOrMat) = ldiv!(F.lu, B)
+LinearAlgebra.det(F::SymmetricFactor) = real(det(F.lu))
+LinearAlgebra.logabsdet(F::SymmetricFactor) = real.(logabsdet(F.lu))
+LinearAlgebra.isposdef(F::SymmetricFactor) = F.is_cholesky && issuccess(F)
+
+function Base.getproperty(F::SymmetricFactor, name::Symbol)
+    lu = getfield(F, :lu)
+    name === :p && return lu.p
+    name === :D && return Diagonal(Vector(diag(lu.U)))
+    name in (:L, :PtL) && return getfield(F, :is_cholesky) ? lu.L * sqrt(F.D) : lu.L
+    return name in (:U, :UP) ? copy(F.L') : getfield(F, name)
+end

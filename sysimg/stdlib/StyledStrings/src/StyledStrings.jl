@@ -9,5 +9,6 @@ public Face, SimpleColor, addface!, withfaces, styled
 
 include("faces.jl")
 include("markup.jl")
+include("output.jl")
 
 end

@@ -81,32 +81,3 @@ getface(::Nothing) = Face()
 getface(name::Symbol) = getface(get(CURRENT_FACES[], name, nothing))
 getface(face::Face) = merge(getface(reverse(face.inherit)), face)
 getface(faces::AbstractVector) = mapfoldl(getface, merge, faces; init = Face())
-
-# `base` is 30 for the foreground and 40 for the background.
-function color_code(color::Union{Nothing,SimpleColor}, base::Int)
-    value = color === nothing ? :default : color.value
-    value isa RGB && return join((base + 8, 2, value...), ';')
-    return haskey(COLOR_CODES, value) ? string(base + COLOR_CODES[value]) : color_code(getface(value).foreground, base)
-end
-
-graphic_codes(face::Face) =
-    (color_code(face.foreground, 30), color_code(face.background, 40),
-     face.weight in (:medium, :semibold, :bold, :extrabold, :black) ? "1" :
-     face.weight in (:semilight, :light, :extralight, :thin) ? "2" : "22",
-     face.slant in (:italic, :oblique) ? "3" : "23", face.underline in (nothing, false) ? "24" : "4",
-     face.strikethrough === true ? "9" : "29", face.inverse === true ? "7" : "27")
-
-function Base.write_styled(io::IO, text::AnnotatedText)
-    notes, plain, out, shown = filter(note -> note.label === :face, annotations(text)), String(text), IOBuffer(), Face()
-    function change_to(face::Face)
-        foreach((old, new) -> old == new || print(out, "\e[", new, 'm'), graphic_codes(shown), graphic_codes(face))
-        shown = face
-    end
-    edges = Set(Iterators.flatten((first(note.region), last(note.region) + 1) for note in notes))
-    for (i, c) in pairs(plain)
-        i in edges && change_to(getface(Any[note.value for note in notes if i in note.region]))
-        write(out, c)
-    end
-    change_to(Face())
-    return write(io, take!(out))
-end

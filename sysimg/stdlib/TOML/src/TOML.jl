@@ -77,7 +77,7 @@ function entries(p::Printer, table::AbstractDict)
     return p.sorted ? sort!(listed; by = p.by ∘ first) : listed
 end
 
-value_text(::Printer, text::AbstractString) = quoted(text)
+value_text(::Printer, text::AbstractString) = '\n' in text ? string("\"\"", quoted(text), "\"\"") : quoted(text)
 value_text(::Printer, n::Integer) =
     n isa Unsigned ? "0x" * string(n; base = 16, pad = ndigits(n; base = 16) + isodd(ndigits(n; base = 16))) : string(n)
 value_text(::Printer, x::AbstractFloat) = isnan(x) ? "nan" : isinf(x) ? (x > 0 ? "+inf" : "-inf") : string(Float64(x))
