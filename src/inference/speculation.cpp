@@ -2,6 +2,8 @@
 // A guess is a case that is tried before the call's own plan. It never changes what is known of the result.
 #include "inference/speculation.h"
 
+#include <algorithm>
+
 #include "inference/session.h"
 #include "interpreter/interpreter.h"
 
@@ -12,6 +14,8 @@ bool is_exact(Lattice argument) {
     return argument.constant() != nullptr || (is_concrete(argument.type()) && !is_kind(argument.type()));
 }
 
+bool is_common_number(Value type) { return type == core.int64_type || type == core.float64_type; }
+
 bool is_arithmetic(Value callee) {
     const TypeName* name = type_of(callee)->name;
     if (name->module != core.base_module) return false;
@@ -21,14 +25,19 @@ bool is_arithmetic(Value callee) {
     return false;
 }
 
-// The types that the interpreter last saw at a call: null if it never got there, and `nothing` if it never ran the
-// code.
+// The types that the interpreter last saw at a call, followed by any others that it saw before those. Null if it never
+// got there, and `nothing` if it never ran the code.
 Value observed_types(const CodeInfo* code, uint32_t statement) {
     if ((code->flags & kCarriesProfile) != 0)
         return static_cast<SimpleVector*>(code->constants->values().back())->at(statement);
     if (code->bytecode == nullptr) return core.nothing;
-    const DispatchEntry* entry = observed_call(code, statement);
-    return entry != nullptr ? entry->types : nullptr;
+    const auto [last, earlier] = observed_calls(code, statement);
+    if (last == nullptr) return nullptr;
+    if (earlier == nullptr || std::ranges::equal(last->types->values(), earlier->types->values())) return last->types;
+    ScannedList<Value> both;
+    both.append(last->types->values());
+    both.append(earlier->types->values());
+    return make_svec(both);
 }
 
 }  // namespace
@@ -84,15 +93,31 @@ void Session::speculate(Frame& frame, uint32_t statement, const CallSite& site, 
 
     ScannedList<CallCase, 2> guesses;
     Value observed = observed_types(frame.code, statement);
+    const size_t count = site.arguments.size();
+    ScannedList<Value> tried;
+    const auto guess = [&](Values types) {
+        for (size_t first = 0; first < tried.size(); first += count) {
+            if (std::ranges::equal(types, Values(tried).subspan(first, count))) return;
+        }
+        tried.append(types);
+        add_guess(frame, site, types, guesses);
+    };
+    const auto* seen = as<SimpleVector>(observed);
+    for (size_t first = 0; seen != nullptr && first + count <= seen->size(); first += count)
+        guess(seen->values().subspan(first, count));
+
+    // Arithmetic that was never run may be on either common type of number, and that which varied on a mixture.
     Value callee = site.arguments[0].constant();
-    if (auto* types = as<SimpleVector>(observed); types != nullptr && types->size() == site.arguments.size()) {
-        add_guess(frame, site, types->values(), guesses);
-    } else if (observed == core.nothing && callee != nullptr && is_arithmetic(callee)) {
-        for (Value number : {core.int64_type, core.float64_type}) {
-            ScannedList<Value> types;
-            for (const Lattice argument : site.arguments)
-                types.push_back(is_exact(argument) ? argument.type() : number);
-            add_guess(frame, site, types, guesses);
+    const bool has_varied = guesses.size() > 1 && count == 3 && std::ranges::count_if(tried, is_common_number) == 4;
+    if ((observed == core.nothing || has_varied) && callee != nullptr && is_arithmetic(callee)) {
+        for (Value first : {core.int64_type, core.float64_type}) {
+            for (Value other : {core.int64_type, core.float64_type}) {
+                if (first != other && !has_varied) continue;
+                ScannedList<Value> types;
+                for (const Lattice argument : site.arguments)
+                    types.push_back(is_exact(argument) ? argument.type() : types.size() == 1 ? first : other);
+                guess(types);
+            }
         }
     }
     plan.first_guess = static_cast<uint32_t>(frame.cases.size());

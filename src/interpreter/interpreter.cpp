@@ -227,11 +227,12 @@ Value& LiveFrame::ssa(uint32_t statement) const {
     return registers_[bytecode::Code(code()).instructions()[statement].destination];
 }
 
-DispatchEntry* observed_call(const CodeInfo* code, uint32_t statement) {
-    if (code->bytecode == nullptr) return nullptr;
+std::array<const DispatchEntry*, 2> observed_calls(const CodeInfo* code, uint32_t statement) {
+    if (code->bytecode == nullptr) return {};
     const bytecode::Code bytes(const_cast<CodeInfo*>(code));
     const Instruction& instruction = bytes.instructions()[statement];
-    return instruction.opcode == Opcode::Call ? cached_entry(bytes.caches(), instruction.target) : nullptr;
+    if (instruction.opcode != Opcode::Call) return {};
+    return {cached_entry(bytes.caches(), instruction.target), cached_entry(bytes.caches(), instruction.target + 1)};
 }
 
 }  // namespace juliet

@@ -1,6 +1,8 @@
 // Tier 0: running lowered code, by way of bytecode.
 #pragma once
 
+#include <array>
+
 #include "runtime/code_info.h"
 #include "runtime/method.h"
 
@@ -36,7 +38,7 @@ struct LoopOutcome {
 extern LoopOutcome (*enter_hot_loop)(TaskState* task, LiveFrame frame, uint32_t header);
 extern uint32_t hot_loop_interval;
 
-// The entry that the call at `statement` last dispatched to, or null: the types that the interpreter saw.
-DispatchEntry* observed_call(const CodeInfo* code, uint32_t statement);
+// The last two entries that the call at `statement` dispatched to, or nulls: the types that the interpreter saw.
+std::array<const DispatchEntry*, 2> observed_calls(const CodeInfo* code, uint32_t statement);
 
 }  // namespace juliet

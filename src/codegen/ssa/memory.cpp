@@ -211,8 +211,17 @@ Result memory_copy(Emitter& emitter, const BuiltinCall& call, const Reference& d
     const Data arguments = call.arguments;
     if (arguments[1].shape != arguments[0].shape || !arguments[2].has_type(core.int64_type)) return std::nullopt;
     const Parts source = emitter.leaves(arguments[1]);
-    emitter.call(Runtime::MemoryCopy,
-                 {destination.position(), destination.memory(), source[0], source[1], emitter.only_leaf(arguments[2])});
+    const ValueId count = emitter.only_leaf(arguments[2]);
+    const Layout* layout = destination.memory_type()->layout;
+    if (layout->element_kind == FieldKind::Inline && layout->pointer_count == 0 && layout->size != 0) {
+        emitter.call(Runtime::MoveBytes,
+                     {destination.position(), source[0], emitter.b.binary_with(Op::Mul, count, layout->size)});
+        // Elements outside the heap may be freed with their memory.
+        emitter.b.keep_alive(destination.memory());
+        emitter.b.keep_alive(source[1]);
+    } else {
+        emitter.call(Runtime::MemoryCopy, {destination.position(), destination.memory(), source[0], source[1], count});
+    }
     return emitter.constant(core.nothing);
 }
 

@@ -2,9 +2,12 @@
 
 #include <cxxabi.h>
 
+#include <cstring>
 #include <memory>
 
+#include "gc/threads.h"
 #include "runtime/builtins.h"
+#include "runtime/counters.h"
 #include "runtime/finalizers.h"
 #include "runtime/foreign_library.h"
 #include "runtime/method.h"
@@ -22,19 +25,62 @@ const RuntimeCall& runtime_call(Runtime id) {
     return kCalls[static_cast<size_t>(id)];
 }
 
-JULIET_NATIVE(Value, juliet_allocate, (DataType * type, size_t payload)) {
+namespace {
+
+// What optimised code does inline for objects of a constant size. The fields are zero. Null if it takes more than a
+// bump of a pointer.
+template <class T = Object>
+T* allocate_at_once(size_t payload, const DataType* type) {
+    if (payload > gc::kMaxInlineCell - sizeof(uintptr_t)) return nullptr;
+    const size_t cell = gc::cell_size(payload);
+    gc::FreeRun& run = gc::this_thread->mutator.runs[gc::inline_size_class(cell)];
+    char* const start = run.cursor;
+    if (start >= run.end) [[unlikely]]
+        return nullptr;
+    run.cursor = start + cell;
+    *reinterpret_cast<const DataType**>(start) = type;
+    return reinterpret_cast<T*>(start + sizeof(uintptr_t));
+}
+
+template <auto Allocate, class... Arguments>
+__attribute__((noinline)) Value allocate_slowly(Arguments... arguments) {
     run_finalizers_before_allocating();
-    return gc::allocate(payload, type);
+    return Allocate(arguments...);
+}
+
+}  // namespace
+
+JULIET_NATIVE(Value, juliet_allocate, (DataType * type, size_t payload)) {
+    Value object = allocate_at_once(payload, type);
+    return object != nullptr ? object : allocate_slowly<gc::allocate>(payload, type);
 }
 
 JULIET_NATIVE(Value, juliet_box_int, (int64_t value)) {
-    run_finalizers_before_allocating();
-    return box_int(value);
+    const uint64_t index = static_cast<uint64_t>(value) - static_cast<uint64_t>(kFirstSmallInteger);
+    if (index < kSmallIntegerCount) return core.small_integers->at(index);
+    Value boxed = allocate_at_once(sizeof(value), core.int64_type);
+    if (boxed == nullptr) return allocate_slowly<box_int>(value);
+    *bytes_at<int64_t>(boxed) = value;
+    return boxed;
 }
 
 JULIET_NATIVE(Value, juliet_memory_new, (DataType * type, int64_t length)) {
-    run_finalizers_before_allocating();
-    return make_memory(type, length);
+    const auto count = static_cast<size_t>(length);
+    const size_t element = type->layout->size + (type->layout->element_kind == FieldKind::Union ? 1 : 0);
+    auto* memory =
+        count < gc::kMaxInlineCell ? allocate_at_once<Memory>(sizeof(Memory) + count * element, type) : nullptr;
+    if (memory == nullptr) return allocate_slowly<make_memory>(type, length);
+    memory->length = length;
+    memory->data = bytes_at(memory, sizeof(Memory));
+    return memory;
+}
+
+JULIET_NATIVE(Value, juliet_string_new, (size_t length)) {
+    auto* string =
+        length < gc::kMaxInlineCell ? allocate_at_once<String>(sizeof(String) + length + 1, core.string_type) : nullptr;
+    if (string == nullptr) return allocate_slowly<allocate_string>(length);
+    string->length = static_cast<int64_t>(length);
+    return string;
 }
 
 JULIET_NATIVE(void, juliet_memory_copy,
@@ -42,9 +88,8 @@ JULIET_NATIVE(void, juliet_memory_copy,
     if (count > 0) copy_elements({to, destination}, {from, source}, static_cast<size_t>(count));
 }
 
-JULIET_NATIVE(Value, juliet_string_new, (size_t length)) {
-    run_finalizers_before_allocating();
-    return allocate_string(length);
+JULIET_NATIVE(void, juliet_move_bytes, (void* to, const void* from, int64_t bytes)) {
+    if (bytes > 0) std::memmove(to, from, static_cast<size_t>(bytes));
 }
 
 JULIET_NATIVE(void, juliet_remember, (Value parent, void* slot, size_t bytes)) { gc::remember(parent, slot, bytes); }

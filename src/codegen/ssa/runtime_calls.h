@@ -11,6 +11,7 @@ namespace juliet::codegen {
     X(BoxInt, juliet_box_int, Ref, kNoWrites)                                     \
     X(MemoryNew, juliet_memory_new, Ref, kNoWrites)                               \
     X(MemoryCopy, juliet_memory_copy, Void, kLeaf)                                \
+    X(MoveBytes, juliet_move_bytes, Void, kLeaf)                                  \
     X(StringNew, juliet_string_new, Ref, kNoWrites)                               \
     X(Remember, juliet_remember, Void, kLeaf | kNoWrites)                         \
     X(Poll, juliet_poll, Void, kNoWrites)                                         \

@@ -266,6 +266,10 @@ JULIET_NATIVE(Value, juliet_wrap_memory, (const Type* type, char* data, int64_t 
     return new (allocate(type, sizeof(Buffer))) Buffer{{}, length, {data}, {owner}};
 }
 
+JULIET_NATIVE(void, juliet_move_bytes, (void* to, const void* from, int64_t bytes)) {
+    if (bytes > 0) std::memmove(to, from, bytes);
+}
+
 JULIET_NATIVE(void, juliet_memory_copy,
               (uint32_t to, Buffer* destination, uint32_t from, Buffer* source, int64_t count)) {
     const Layout* layout = type_of(source)->layout;
