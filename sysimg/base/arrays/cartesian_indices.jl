@@ -133,6 +133,11 @@ end
 @inline iterate(region::CartesianIndices) = isempty(region) ? nothing : (first(region), first(region))
 
 @inline function iterate(region::CartesianIndices{N}, previous::CartesianIndex{N}) where {N}
+    # A way back of its own lets the compiler make an inner loop of the first dimension.
+    if N > 1 && previous[1] != last(region.indices[1])
+        below = CartesianIndex{N}((previous[1] + step(region.indices[1]), tail(previous.I)...))
+        return (below, below)
+    end
     inside, position = next_position(previous.I, region.indices)
     next = CartesianIndex{N}(position)
     return inside ? (next, next) : nothing

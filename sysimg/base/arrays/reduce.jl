@@ -25,8 +25,9 @@ end
     return op(mapreduce_impl(f, op, A, low, middle), mapreduce_impl(f, op, A, middle + 1, high))
 end
 
-# Whether additions would take most of the time of a sum of `f` over floats.
-is_cheap_to_sum(f) = f isa Union{typeof(identity),typeof(abs),typeof(abs2)}
+# Whether `f` gives floats for elements of type `T`, so quickly that additions would take most of the time of a sum.
+is_cheap_to_sum(f, T::Type) =
+    f isa Union{typeof(identity),typeof(abs),typeof(abs2)} && (T === Float64 || T === Float32)
 
 function reduce_block(f::F, op::Op, source::AbstractArray, low::Int, high::Int) where {F,Op}
     A = snapshot(source)
@@ -34,8 +35,7 @@ function reduce_block(f::F, op::Op, source::AbstractArray, low::Int, high::Int) 
     low == high && return mapreduce_first(f, op, @inbounds A[low])
     total = op(f(@inbounds A[low]), f(@inbounds A[low+1]))
     next = low + 2
-    if op isa Union{typeof(+),typeof(add_sum)} && is_cheap_to_sum(f) &&
-       eltype(A) <: Union{Float32,Float64} && isconcretetype(eltype(A)) && high - next >= 31
+    if op isa Union{typeof(+),typeof(add_sum)} && is_cheap_to_sum(f, eltype(A)) && high - next >= 31
         rounds = (high - next + 1) >> 4
         total = sum_in_lanes(f, total, source, next, rounds)
         next += 16 * rounds

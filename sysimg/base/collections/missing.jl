@@ -123,6 +123,17 @@ filter(keep, itr::SkipMissing{<:AbstractArray}) = eltype(itr)[x for x in itr if 
     return nothing
 end
 
+# Adding a negative zero changes no sum, and costs less than a branch that goes either way.
+struct MissingAsZero{T} end
+(::MissingAsZero{T})(x::Union{T,Missing}) where {T} = x === missing ? -zero(T) : x
+is_cheap_to_sum(::MissingAsZero, ::Type) = true
+
+for T in (Float32, Float64)
+    @eval function sum(itr::SkipMissing{<:Array{Union{$T,Missing}}}; kw...)
+        return isempty(kw) && !isempty(itr) ? sum(MissingAsZero{$T}(), itr.x) : sum(identity, itr; kw...)
+    end
+end
+
 @propagate_inbounds function getindex(itr::SkipMissing, indices...)
     item = itr.x[indices...]
     item === missing && throw(MissingException(string("the value at index ", indices, " is missing")))

@@ -34,7 +34,7 @@ mean(f, x::Number) = f(x) / 1
 mean!(R::AbstractArray, A::AbstractArray) = sum!(R, A) ./= length(A) ÷ max(1, length(R))
 
 squared_distance(x, center) = x isa AbstractArray ? abs2.(x - center) : abs2(x - center)
-Base.is_cheap_to_sum(::Base.Fix2{typeof(squared_distance),<:Union{Float32,Float64}}) = true
+Base.is_cheap_to_sum(::Base.Fix2{typeof(squared_distance),T}, ::Type{T}) where {T<:Union{Float32,Float64}} = true
 
 "`varm(itr, mean; corrected = true, dims)` is the variance about a known mean."
 function varm(A::AbstractArray, center; corrected::Bool = true, dims = :)
