@@ -59,15 +59,18 @@ $(BUILD)/obj/plugin_build.o: $(sort $(wildcard src/codegen/*.h src/codegen/llvm/
 	    0x$$(echo $(VARIANT) | cat - $^ | sha1sum | cut -c1-16); }" | $(CXX) -x c++ -fPIC -fvisibility=hidden -c - -o $@
 
 RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(BUILD)/obj/runtime_build.o $(BUILD)/obj/plugin_build.o
+PLUGIN_OBJECTS := $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/obj/plugin_build.o
+link_runtime = $(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
+    -Wl,--version-script=src/api/exports.map $(1) $(RUNTIME_LIBS) -o $(2)
+link_plugin = $(LINK) -shared -Wl,-z,defs $(1) $(PLUGIN_LIBS) -o $(2)
 
 $(LIBJULIA): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	@$(LINK) -shared -Wl,-soname,libjulia.so -Wl,-z,defs -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
-	    -Wl,--version-script=src/api/exports.map $^ $(RUNTIME_LIBS) -o $@
+	@$(call link_runtime,$^,$@)
 
-$(PLUGIN): $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/obj/plugin_build.o
+$(PLUGIN): $(PLUGIN_OBJECTS)
 	@mkdir -p $(@D)
-	@$(LINK) -shared -Wl,-z,defs $^ $(PLUGIN_LIBS) -o $@
+	@$(call link_plugin,$^,$@)
 
 $(JULIET): $(call objects,$(CLI_SOURCES)) $(LIBJULIA)
 	@mkdir -p $(@D)
@@ -142,7 +145,7 @@ test lint:
 UNIT_TESTS := $(patsubst test/unit/%.cpp,$(BUILD)/bin/%,$(filter %_test.cpp,$(UNIT_SOURCES)))
 EVERY_TIER := test/conformance/core test/cases/codegen test/cases/compiler test/cases/lowering
 run-tests: all $(UNIT_TESTS)
-	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) test/scripts test/conformance test/cases \
+	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) test/scripts test/properties test/conformance test/cases \
 	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
 	    with:--gc-stress=10000 test/conformance/core
 
@@ -150,7 +153,7 @@ run-tests: all $(UNIT_TESTS)
 test-tiers: all
 	@test/run.py --juliet $(JULIET) $(foreach tier,interpret baseline llvm,with:--tier=$(tier) test/conformance test/cases)
 
-include test/fuzz/fuzz.mk
+include test/differential/differential.mk test/fuzz/fuzz.mk
 
 .PHONY: soak
 SOAK_SECONDS ?= 600

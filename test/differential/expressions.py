@@ -102,7 +102,7 @@ def fresh_array(scope: Scope, type: Array, depth: int) -> str:
     if isinstance(type, Vector) and choose.chance(0.35):
         items = ", ".join(expression(scope, element, depth) for _ in range(choose.between(1, 3)))
         return f"{element.name}[{items}]"
-    sizes = [choose.between(1, 4), choose.between(1, 4)] if isinstance(type, Matrix) else [choose.pick([2, 4, 5, 9, 37, 70])]
+    sizes = [choose.between(1, 4), choose.between(1, 4)] if isinstance(type, Matrix) else [choose.pick([2, 3, 4, 5, 9, 17, 70])]
     if (variable := scope.variable(lambda each: each.type is INT)) and choose.chance(0.3):
         sizes[0] = f"mod1({variable.text}, {sizes[0]})"
     maker = "ramp" if isinstance(element, (Integer, Float)) and choose.chance(0.7) else "filled"
@@ -197,6 +197,18 @@ def hidden_from_inference(scope: Scope, type: Type, depth: int) -> str:
     return f"({text}::{type.name})" if scope.choose.chance(0.4) else text
 
 
+def detour(scope: Scope, type: Type, depth: int, text: str | None = None) -> str:
+    """The same value, by a way that escape analysis has to follow."""
+    choose, name = scope.choose, scope.choose.name("t")
+    text = text or expression(scope, type, depth)
+    if choose.chance(0.25):
+        return f"{choose.pick(['either', 'ifelse'])}({computed(scope, BOOL)}, {text}, {expression(scope, type, 0)})"
+    forms = ["pass(%s)", "pass(%s)", "pass((%s, 1))[1]", "content(Ref(%s))", "boxed(%s)[]", "content(boxed(%s))",
+             "paired(%s)[2]", "something(pass(Some(%s)))", "call(Returns(%s))", "stored(Ref{Any}(0), %s)[]",
+             f"(let {name} = %s; call(() -> {name}) end)", f"(let {name} = %s; try oops({name}) catch e; e.value end end)"]
+    return choose.pick(forms + ["parent(pass(view(%s, 1:1)))"] * 2 * isinstance(type, Vector)) % text
+
+
 def through_tuple(scope: Scope, type: Type, depth: int) -> str:
     items = ", ".join(expression(scope, type, depth) for _ in range(scope.choose.between(2, 3)))
     position = expression(scope, INT, 0)
@@ -215,8 +227,9 @@ def operands(scope: Scope, type: Type, depth: int, form: str) -> str:
 
 
 def arithmetic(scope: Scope, type: Type, depth: int) -> str:
-    forms = ["(%s + %s)", "(%s + %s)", "(%s - %s)", "(%s * %s)", "(-%s)", "abs(%s)", "min(%s, %s)", "max(%s, %s)"]
-    return operands(scope, type, depth, scope.choose.pick(forms))
+    forms = ["(%s + %s)", "(%s + %s)", "(%s - %s)", "(%s * %s)", "(-%s)", "(zero(T) - %s)", "abs(%s)",
+             "min(%s, %s)", "max(%s, %s)"]
+    return operands(scope, type, depth, scope.choose.pick(forms).replace("T", type.name))
 
 
 def bit_operation(scope: Scope, type: Integer, depth: int) -> str:
@@ -329,7 +342,7 @@ def construction(scope: Scope, type: Type, depth: int) -> str:
 
 
 def array_copy(scope: Scope, type: Array, depth: int) -> str:
-    forms = ["copy(%s)", "reverse(%s)" if isinstance(type, Vector) else "copy(%s)"]
+    forms = ["copy(%s)", *(["reverse(%s)", "%s[1:end]"] if isinstance(type, Vector) else ["%s[:, :]"])]
     if isinstance(type.element, (Integer, Float)):
         forms += [f"(%s .+ {type.element.simplest})", "map(-, %s)"]
     return operands(scope, type, depth, scope.choose.pick(forms))
@@ -347,12 +360,12 @@ def text_of_number(scope: Scope, _type: Type, depth: int) -> str:
 
 
 EVERY_TYPE = {conditional: 3, function_call: 5, closure_call: 8, narrowing: 4, assignment_as_value: 0.6,
-              block_as_value: 0.4, try_as_value: 0.5, hidden_from_inference: 0.7, through_tuple: 0.5}
+              block_as_value: 0.4, try_as_value: 0.5, hidden_from_inference: 0.7, through_tuple: 0.5, detour: 0.5}
 NUMBER = EVERY_TYPE | {arithmetic: 12, conversion: 4, measure: 1, fold_of_closure: 0.4}
 INTEGER = NUMBER | {bit_operation: 4, shift: 3, division: 3, checked_operation: 4}
 FLOAT = NUMBER | {float_operation: 7}
 TRUTH = EVERY_TYPE | {comparison: 14, parity: 10, logic: 6, type_test: 8, identity_test: 3, overflow_test: 1}
-OBJECT = EVERY_TYPE | {construction: 8}
+OBJECT = EVERY_TYPE | {construction: 8, detour: 3}
 
 
 def rules_for(type: Type) -> Rules:

@@ -6,6 +6,7 @@ import pathlib
 import random
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 
@@ -54,6 +55,13 @@ def interpreter(juliet: str) -> Mode:
     return Mode("interpret", [juliet, "--tier=interpret"])
 
 
+def is_reference(command: str) -> bool:
+    """Whether `command` runs a Julia of the version that Juliet follows."""
+    if not shutil.which(command):
+        return False
+    return " 1.12." in subprocess.run([command, "--version"], capture_output=True, text=True).stdout
+
+
 def compared(juliet: str, reference: str | None, seed: int, stride: int) -> list[Mode]:
     """The modes that must agree with the interpreter. `seed` varies when frames are replaced and garbage collected."""
     choose = random.Random(seed)
@@ -63,4 +71,4 @@ def compared(juliet: str, reference: str | None, seed: int, stride: int) -> list
              Mode("profiled", [juliet, stress], {"JULIET_DUMP": "verify", "JULIET_HURRY": f"{late},{NEVER}"}),
              Mode("llvm", [juliet, "--tier=llvm"]),
              Mode("replacement", [juliet], {"JULIET_HURRY": f"{early},{choose.choice([3, 4, 7])}"}, stride)]
-    return modes + ([Mode("reference", [reference])] if reference else [])
+    return modes + ([Mode("reference", [reference, "--compile=min", "-O0"], {}, stride)] if reference else [])

@@ -2,12 +2,14 @@
 # With the argument `verbose`, the values are printed too.
 module Prelude
 
-export Oops, attempt, checksum, culprit, filled, grow!, guarded, keep, last_of, oops, ramp, report, run_program, see,
-    shorten!, throw_oops, twice, wrap
+export Oops, attempt, boxed, call, checksum, content, culprit, either, filled, grow!, guarded, keep, last_of, oops,
+    paired, pass, ramp, rank, recall, remind, report, run_of, run_program, see, shorten!, stored, sweep, throw_oops, twice,
+    wrap
 
 const VERBOSE = "verbose" in ARGS
 const TRACE = Ref(UInt64(0))
 const KEPT = Any[]
+const REMINDER = Ref{Any}(nothing)
 
 struct Oops <: Exception
     value::Any
@@ -29,6 +31,7 @@ function digest(@nospecialize(x), depth::Int)::UInt64
     x isa Union{Real,Char,String,Symbol} && return digest(Base.inferencebarrier(x))
     (depth == 0 || x isa Function) && return UInt64(0)
     x isa BoundsError && return mix(UInt64(400), x.a isa Array ? digest(x.a, depth - 1) : UInt64(0))
+    x isa Union{Vector{Int},Matrix{Int},Vector{Float64},Matrix{Float64}} && return checksum(Base.inferencebarrier(x))
     h = digest(name_of_type(x))
     if x isa Array
         for i in 1:prod(getfield(x, :size))::Int
@@ -53,11 +56,15 @@ end
     return nothing
 end
 
+bits(x::Integer) = x % UInt64
+bits(x::Union{Int128,UInt128}) = xor(x, x >> 64) % UInt64
+bits(x::AbstractFloat) = isnan(x) ? UInt64(1) : bitrotate(reinterpret(UInt64, Float64(x)), 32)
+
 "Reads an array of numbers without letting it escape."
 @noinline function checksum(a::AbstractArray)
     h = UInt64(length(a))
     for x in a
-        h = mix(h, digest(x))
+        h = 31h + bits(x)
     end
     return h
 end
@@ -81,6 +88,30 @@ end
 
 @noinline shorten!(a::Vector) = (length(a) > 1 && pop!(a); nothing)
 @noinline grow!(a::Vector) = (length(a) < 40 && append!(a, copy(a)); nothing)
+
+# These calls stay, since each has an effect, but only `stored` retains an argument.
+note() = (TRACE[] += 0x1; nothing)
+@noinline pass(x) = (note(); x)
+@noinline either(c, x, y) = (note(); c ? x : y)
+@noinline content(r) = (note(); r[])
+@noinline paired(x) = (note(); (1, x))
+@noinline call(f) = (note(); f())
+@noinline stored(r, x) = (r[] = x; r)
+@noinline boxed(x) = Ref(x)
+
+@noinline remind(@nospecialize(f)) = (REMINDER[] = f; nothing)
+@noinline recall() = (f = REMINDER[]; f === nothing || f(); nothing)
+
+@noinline run_of(count::Int, @nospecialize(x), @nospecialize(rest...)) = append!(fill!(Vector{Any}(undef, count), x), rest)
+
+# Too many methods for inference to split a call.
+rank(x, y) = 0
+for (i, X) in enumerate((Int, Integer, Float64, Real, Any)), (j, Y) in enumerate((Int, Integer, Float64, Real))
+    @eval rank(::$X, ::$Y) = $(10i + j)
+end
+for (i, X) in enumerate((Int, Integer, Float64, Real, Nothing))
+    @eval rank(::$X, y) = $i
+end
 
 last_of(x) = x
 last_of(_, rest...) = last_of(rest...)
@@ -106,6 +137,7 @@ oops(x) = throw(Oops(x))
 function report()
     foreach(see, KEPT)
     empty!(KEPT)
+    REMINDER[] = nothing
     println(string(TRACE[]; base = 16))
     TRACE[] = 0
 end
@@ -116,6 +148,27 @@ function attempt(@nospecialize(f), @nospecialize(a), @nospecialize(b))
     catch e
         see(e)
         println("threw ", name_of_type(e))
+    end
+    report()
+end
+
+"Runs a loop over arrays with bounds that are right or nearly so, also at the ends of the integers."
+function sweep(@nospecialize(kernel), @nospecialize(T::Type), seed::Int)
+    state = Ref(UInt64(seed))
+    pick(items::Int...) = items[(state[] = mix(state[], UInt64(1))) >> 40 % length(items)+1]
+    for _ in 1:24
+        n = pick(0, 1, 10, 11, 19, 35)
+        a, m = ramp(T, one(T), n), ramp(T, one(T), pick(2, n), pick(2, 2, n ÷ 3))
+        b = pick(0, 0, 1) == 1 ? a : ramp(T, zero(T), pick(n, n, n + 1, n ÷ 2, 2n))
+        from, to, step = pick(0, 1, 1, 1, 2, 3), n + pick(-2, -1, 0, 0, 1), pick(1, 1, 2, 3, -1, -2, 1 << 62)
+        step < 0 && ((from, to) = (to, from))
+        shift = pick(0, 0, 0, 0, 0, 0, typemax(Int) - max(from, to), typemin(Int) + 2)
+        try
+            see(kernel(a, b, m, from + shift, to + shift, step, pick(-1, 0, 0, 0, 1, n + 1) - shift))
+        catch e
+            see(e)
+        end
+        see(checksum(a)), see(checksum(b)), see(checksum(m))
     end
     report()
 end

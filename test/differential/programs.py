@@ -4,13 +4,17 @@ They terminate because loops and recursion count, and a function calls only thos
 """
 
 import random
+from collections.abc import Callable
 
 import julia_types as types
 import marks
+import risks
 import statements
 from expressions import expression, fresh
 from julia_types import BOOL, INT, NOTHING, Closure, Field, Record, Type, Union
 from scope import Chooser, Function, Place, Scope
+
+Focus = Callable[[Scope], str]
 
 
 class Writer:
@@ -41,10 +45,12 @@ class Writer:
         choose.types = [*choose.numbers, *choose.pick([[], [], [BOOL], [BOOL], [types.SYMBOL], [types.STRING], [types.CHAR]])]
         makers = [self.union, self.union, self.any_number, self.tuple, self.struct, self.struct, self.struct,
                   self.family, self.ref, self.vector, self.vector, self.vector, self.matrix]
-        for _ in range(choose.between(1, 5)):
-            type = choose.pick(makers)()
-            if all(type.name != other.name for other in choose.types):
-                choose.types += [type] * 2
+        for _ in range(choose.between(1, 4)):
+            self.add_type(choose.pick(makers)())
+
+    def add_type(self, type: Type) -> None:
+        if all(type.name != other.name for other in self.choose.types):
+            self.choose.types += [type] * 2
 
     def some_types(self, least: int, most: int) -> list[Type]:
         return [self.choose.pick(self.choose.types) for _ in range(self.choose.between(least, most))]
@@ -110,22 +116,25 @@ class Writer:
             self.add(f"{declared} = {self.literal(type)}")
             (self.constants if is_constant else self.globals).append(Place(name, type, not is_constant))
 
-    def body(self, scope: Scope, size: int) -> str:
+    def body(self, scope: Scope, size: int, focus: Focus | None = None) -> str:
         text = "".join(f"global {each.text}\n" for each in self.globals)
         for type in self.some_types(size // 3, size // 2):
             self.choose.fuel = 1
             text += marks.statement(statements.declaration(scope, type))
-        for _ in range(self.choose.between(size // 3, size // 2) * self.scale):
+        for _ in range((1 if focus else self.choose.between(size // 3, size // 2)) * self.scale):
             self.choose.fuel = size + 2
+            if focus:
+                text += marks.statement(focus(scope))
+                continue
             text += statements.block(scope, 1, statements.COMPOUND if self.choose.chance(size / 10) else statements.ALL)
         for callee in scope.callees:
             if scope.function.name == "main" and f"{callee.name}(" not in text:
                 text += marks.statement(statements.function_statement(scope, callee))
-        text += statements.observations(scope, scope.variables, 0.9 if size > 4 else 0.25)
+        text += statements.observations(scope, scope.variables, 0.9 if size > 3 else 0.25)
         self.choose.fuel = 2
         return text + (expression(scope, scope.function.result) if scope.function.result else "nothing")
 
-    def method(self, function: Function, declared: list[Type | None], size: int) -> str:
+    def method(self, function: Function, declared: list[Type | None], size: int, focus: Focus | None = None) -> str:
         """`declared` has the type that the method asks of each argument, if any."""
         choose = self.choose
         parameters = [Place(choose.name("p"), narrow or wide, not isinstance(wide, Closure))
@@ -139,7 +148,7 @@ class Writer:
             start = f"{parameters[-1].text} = key\n"
         else:
             head, start = ", ".join(f"@nospecialize({name})" if choose.chance(0.05) else name for name in names), ""
-        return f"{hint}function {function.name}({head})\n{start}{self.body(scope, size)}\nend"
+        return f"{hint}function {function.name}({head})\n{start}{self.body(scope, size, focus)}\nend"
 
     def signature(self) -> Function:
         choose = self.choose
@@ -161,7 +170,7 @@ class Writer:
 
     def define_function(self) -> None:
         function = self.signature()
-        self.add(self.method(function, [None] * len(function.parameters), self.choose.between(1, 4)))
+        self.add(self.method(function, [None] * len(function.parameters), self.choose.between(1, 3)))
         if any(isinstance(each, Union) for each in function.parameters):
             for _ in range(self.choose.pick([0, 1, 2, 4])):
                 self.add(self.special_method(function))
@@ -204,20 +213,35 @@ class Writer:
         text += f"end\n{statements.observations(scope, scope.variables, 0.9)}"
         return f"try\n{text}catch e\nsee(e)\nend"
 
+    def choose_focus(self) -> Focus | None:
+        """The rule that `main` is built around, if any, after adding the types that it needs."""
+        choose = self.choose
+        focus = choose.pick([None] * 5 + [risks.generations] * 3 + [risks.shared_variable, risks.drift])
+        if focus is risks.generations:
+            self.add_type(choose.pick([self.ref(), types.vector_of(choose.pick(choose.numbers))]))
+        elif focus:
+            self.add_type(choose.pick([self.any_number, self.any_number, self.union, self.family])())
+            if not any(isinstance(each, Union) for each in choose.types):
+                return None
+        return focus
+
     def write(self) -> str:
         choose = self.choose
         self.choose_types()
-        self.declare_globals()
-        for _ in range(choose.pick([0, 1, 1, 2, 3])):
-            self.define_recursion() if choose.chance(0.1) else self.define_function()
         if choose.chance(0.12):
+            return risks.kernel(self.scope(Function("", [], None)))
+        focus = self.choose_focus()
+        self.declare_globals()
+        for _ in range(choose.pick([0, 0, 1] if focus else [0, 1, 1, 2])):
+            self.define_recursion() if choose.chance(0.1) else self.define_function()
+        if not focus and choose.chance(0.15):
             self.add(self.top_level_loop())
             self.add("report()")
             return self.text
         main = Function("main", [INT, choose.pick(choose.numbers)], choose.pick(choose.types))
-        self.add(self.method(main, [None, None], choose.between(5, 8)))
+        self.add(self.method(main, [None, None], 4 if focus else choose.between(4, 6), focus))
         for run in range(4):
-            if run == 3 and choose.chance(0.15) and (change := self.redefinition()):
+            if run == 3 and choose.chance(0.2) and (change := self.redefinition()):
                 self.add(change)
             self.add(f"attempt(main, {choose.between(-2, 9)}, {self.literal(main.parameters[1])})")
         return self.text

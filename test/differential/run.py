@@ -17,7 +17,7 @@ import programs
 from modes import Mode
 from shrink import shrink
 
-PROGRAMS_PER_PROCESS = 250
+PROGRAMS_PER_PROCESS = 500
 
 
 @dataclasses.dataclass
@@ -70,15 +70,20 @@ def explain(failure: Failure, options: argparse.Namespace) -> str:
     return f"{kind}\n{marks.indented(kept[-1])}To see its values: {failure.mode} {path} verbose"
 
 
+def processor_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 def parse_options(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--juliet", default="build/bin/juliet")
-    parser.add_argument("--reference", help="another Julia to compare with")
+    parser.add_argument("--reference", help="a Julia 1.12 to compare with, if it is installed")
     parser.add_argument("--first", type=int, default=0, help="the number of the first program")
     parser.add_argument("--count", type=int, default=500)
     parser.add_argument("--scale", type=int, default=1, help="makes each function this many times as long")
     parser.add_argument("--modes", nargs="+", choices=modes.NAMES, default=modes.NAMES)
-    parser.add_argument("--stride", type=int, default=5, help="the mode `replacement` takes one program in so many")
+    parser.add_argument("--stride", type=int, default=5, metavar="N",
+                        help="the modes `replacement` and `reference` take one program in so many")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--seconds", type=int, default=60, help="the processor time after which a program has hung")
     parser.add_argument("--shrink", type=int, default=3, metavar="N", help="how many failures to shrink and save")
@@ -94,14 +99,18 @@ def main() -> int:
         texts = [marks.indented(programs.program(each, options.scale)) for each in numbers]
         print(modes.script(texts, options.seconds, options.first))
         return 0
+    if options.reference and not modes.is_reference(options.reference):
+        print(f"`{options.reference}` is not Julia 1.12, so only Juliet's tiers are compared")
+        options.reference = None
     batches = [numbers[i:i + PROGRAMS_PER_PROCESS] for i in range(0, len(numbers), PROGRAMS_PER_PROCESS)]
     failed = 0
     with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
-        for failures in pool.map(lambda batch: check(batch, options), batches):
+        for batch, failures in zip(batches, pool.map(lambda batch: check(batch, options), batches)):
             for failure in failures:
                 failed += 1
                 details = f": {explain(failure, options)}" if failed <= options.shrink else ""
                 print(f"FAIL program {failure.number}, {failure.mode.name}{details}", flush=True)
+            print(f"programs {numbers.start} to {batch[-1]}: {failed} failed, {processor_seconds():.0f} s", flush=True)
     print(f"{len(numbers) - failed} passed, {failed} failed")
     return 1 if failed else 0
 

@@ -64,7 +64,7 @@ class Chooser:
         """The text of a random rule. A rule gives None where it does not apply."""
         for rule in rules:
             if rule.__name__ not in self.favour:
-                self.favour[rule.__name__] = self.pick([0.02, 0.5, 1, 1, 3])
+                self.favour[rule.__name__] = self.pick([0.1, 0.5, 1, 1, 2])
         weights = [weight * self.favour[rule.__name__] for rule, weight in rules.items()]
         for rule in self.random.choices(list(rules), weights, k=6):
             if (text := rule(*arguments)) is not None:

@@ -74,8 +74,8 @@ def late_definition(scope: Scope) -> str:
     return f"local {name}\n{''.join(map(marks.statement, lines))}{last}"
 
 
-def assignment(scope: Scope) -> str | None:
-    place = (scope.variable if scope.choose.chance(0.4) else scope.place)(lambda each: each.is_assignable)
+def assignment(scope: Scope, place: Place | None = None) -> str | None:
+    place = place or (scope.variable if scope.choose.chance(0.4) else scope.place)(lambda each: each.is_assignable)
     return place and f"{spelled(scope, place)} = {computed(scope, place.type)}"
 
 

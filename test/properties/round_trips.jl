@@ -18,12 +18,12 @@ for T in (Float64, Float32, Float16)
     end
 end
 
-# An `Expr` prints as in Julia, where some do not read back: `-(1)`, `a:(:b)`, a `return` or an assignment in the place
+# An `Expr` prints as in Julia, where some do not read back: `-(1)`, `[-1 [a]]`, `a:(:b)`, a `return` or an assignment in the place
 # of an operand or a condition. So those forms stand here only in places where they are safe.
 const ATOMS = ["a", "b", "x1", "α", "1", "2.5", "1.0e-7", "0x0f", "1.5f0", "true", "'c'", "'\\n'", "\"s\"", "\"\\\$\\\"\\\\\"",
     "var\"a b\""]
 const OPERATORS = split("+ - * / ^ % ÷ \\ // << >> & | < <= == != === && || |> : isa in <: ∘ .+ .* .< .^")
-const FORMS = ["-(a + □)", "-f(□)", "!□", "~□", "□'", "(-1)^□", "□ * -1", "f(:q, □)", "f(□ => □)", "□(□, □)", "f(□; k = □)",
+const FORMS = ["-(a + □)", "-f(□)", "!□", "~□", "□'", "(-1)^□", "-1 * □", "f(:q, □)", "f(□ => □)", "□(□, □)", "f(□; k = □)",
     "f(□...)", "f.(□)", "□[□]", "□[□, end]", "□.p", "T{□}", "□::T", "(□,)", "(□, □)", "(; k = □)", "[□, □]", "[□ □]", "[□; □]",
     "[□ □; □ □]", "[□;; □]", "T[a b]", "{□}", "□ ? □ : □", "□ < □ <= □", "□ + □ + □", "□:□:□", "[□ for i in □]",
     "(□ for i in □ if □)", "[□ for i in □, j in □]", "[□ for i in □ for j in □]", "□ where T", "□ where {T <: □}",
