@@ -95,7 +95,8 @@ $(BUILD)/lib/juliet/start.o: $(call objects,src/cli/standalone/main.cpp)
 
 # What --output-wasm links a program with: its runtime, and those functions of the C library that it may call.
 GUEST_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/wasm32/%.o,$(GUEST_SOURCES) src/runtime/natives/float_text.cpp)
-GUEST_CXX := clang++-$(LLVM_VERSION) --target=wasm32-wasi -Wno-deprecated
+GUEST_TARGET := --target=wasm32-wasi -Wno-deprecated
+GUEST_CXX := clang++-$(LLVM_VERSION) $(GUEST_TARGET)
 GUEST_CXXFLAGS := -std=c++20 -O2 -Wall -Wextra -Werror -Isrc/wasm/guest/include -Isrc -fno-exceptions \
     -fno-strict-aliasing -fno-threadsafe-statics -ffp-contract=off -D_GNU_SOURCE -D_Float16=__fp16
 
@@ -147,7 +148,8 @@ EVERY_TIER := test/conformance/core test/cases/codegen test/cases/compiler test/
 run-tests: all $(UNIT_TESTS)
 	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) test/scripts test/properties test/conformance test/cases \
 	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
-	    with:--gc-stress=10000 test/conformance/core
+	    with:--gc-stress=10000 test/conformance/core \
+	    with:--output-exe test/conformance/apps with:--output-wasm test/conformance/apps test/shipped
 
 .PHONY: test-tiers
 test-tiers: all
@@ -161,7 +163,7 @@ soak: all
 	$(JULIET) -t 4 test/soak.jl $(SOAK_SECONDS)
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
-run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS))
+run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS) $(call objects,$(GUEST_SOURCES)))
 	@contrib/check_layers.py
 	@$(CLANG_FORMAT) --dry-run --Werror $(CXX_FILES)
 
@@ -169,6 +171,11 @@ run-lint: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(ALL_OBJECTS))
 $(BUILD)/tidy/%.ok: %.cpp $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@$(CLANG_TIDY) --quiet $< -- $(JULIET_CXXFLAGS) $(LLVM_CXXFLAGS) 2> $@.log || { cat $@.log; false; }
+	@touch $@
+
+$(BUILD)/tidy/src/wasm/guest/%.ok: src/wasm/guest/%.cpp $(BUILD)/obj/wasm32/src/wasm/guest/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@$(CLANG_TIDY) --quiet $< -- $(GUEST_TARGET) $(GUEST_CXXFLAGS) 2> $@.log || { cat $@.log; false; }
 	@touch $@
 
 format:

@@ -10,6 +10,7 @@ NAME.in. It runs in an empty folder. Files and folders that start with "_" only 
     # exit: 1              the exit status, if not 0
     # stderr: some text    text that standard error must contain
 
+With the flag --output-exe or --output-wasm, a case is built in that form and the result is run.
 "{dir}" in them stands for the case's folder. A script NAME.sh is run with the program's path, and must exit with 0.
 """
 
@@ -47,12 +48,21 @@ class Job:
     def words(self, key: str) -> list[str]:
         return [w.replace("{dir}", str(self.path.parent)) for text in self.directive(key) for w in shlex.split(text)]
 
-    def case_fault(self) -> str | None:
+    def run_case(self) -> subprocess.CompletedProcess[bytes]:
         env = {k: v for k, v in os.environ.items() if k not in ("JULIA_NUM_THREADS", "JULIA_THREADS")}
         env.update(word.split("=", 1) for word in self.words("env"))
         source = self.path.with_suffix(".in")
-        command = [self.juliet, "--startup-file=no", *self.flags, *self.words("flags"), str(self.path), *self.words("args")]
-        result = self.execute(command, env, source.read_bytes() if source.exists() else b"")
+        stdin = source.read_bytes() if source.exists() else b""
+        start = [self.juliet, "--startup-file=no", *self.flags]
+        if self.flags not in (["--output-exe"], ["--output-wasm"]):
+            return self.execute([*start, *self.words("flags"), str(self.path), *self.words("args")], env, stdin)
+        with tempfile.TemporaryDirectory() as folder:
+            built = self.execute([*start, f"{folder}/app", str(self.path)], env, b"")
+            command = [f"{folder}/app"] if self.flags == ["--output-exe"] else ["node", f"{folder}/app.mjs"]
+            return built if built.returncode else self.execute([*command, *self.words("args")], env, stdin)
+
+    def case_fault(self) -> str | None:
+        result = self.run_case()
         errors = result.stderr.decode(errors="replace")
         if result.returncode != int((self.directive("exit") or ["0"])[0]):
             return f"exit status {result.returncode}\n{errors[:2000]}"

@@ -22,6 +22,8 @@ struct ProgramInputs {
     std::vector<std::string> files{};  // the prelinked runtime
     std::vector<std::vector<char>> objects{};
     std::vector<std::string> exports{};  // names or patterns
+    // Exported functions of any signature. Each jumps to what `juliet_exported_function` gives for its index.
+    std::vector<std::string> forwarders{};
 };
 
 class WasmBackend;

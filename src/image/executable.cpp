@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <utility>
 
-#include "codegen/builder.h"
 #include "image/executable_pruning.h"
 #include "image/image_file.h"
 #include "image/packed_blocks.h"
@@ -29,42 +28,12 @@ std::string chosen_processor(const char* cpu_target) {
     return (processor_features(kCommonProcessor) & ~processor_features()) == 0 ? kCommonProcessor : "native";
 }
 
-// Each exported function asks the runtime, which starts on first use, for the function pointer to pass its call to.
-machine::Module exported_functions() {
-    using machine::Type;
-    machine::Module module;
-    module.symbols.push_back({"juliet_exported_function", machine::SymbolKind::Function});
-    for (const jit::CCallable& callable : jit::c_callables()) {
-        machine::Function function{.symbol = static_cast<machine::SymbolId>(module.symbols.size()),
-                                   .result = callable.result};
-        module.symbols.push_back({callable.name, machine::SymbolKind::Defined});
-        std::vector<machine::ValueId> arguments;
-        for (const Type type : callable.parameters) {
-            arguments.push_back(machine::Builder::parameter(function.parameters.size()));
-            function.parameters.push_back({type});
-        }
-        machine::Builder b(function);
-        const auto index = static_cast<int64_t>(module.functions.size());
-        const machine::ValueId target = b.call({.symbol = 0}, Type::Ptr, {b.int64(index)});
-        const machine::ValueId result = b.call({.target = target}, callable.result, arguments);
-        b.return_value(callable.result == Type::Void ? machine::kNone : result);
-        module.functions.push_back(std::move(function));
-    }
-    return module;
-}
-
 std::string write_program(const std::string& path, const char* cpu_target, bool is_library) {
-    machine::OptimizingBackend* backend = jit::optimizing_backend();
-    if (backend == nullptr) return jit::plugin_error();
+    if (jit::optimizing_backend() == nullptr) return jit::plugin_error();
     const std::string cpu = chosen_processor(cpu_target);
     machine::ProgramInputs inputs{.is_library = is_library, .files = {library_folder() + "/runtime.o"}};
     if (is_library) {
-        const machine::Module exports = exported_functions();
-        machine::CompiledModule compiled = backend->emit_object(exports, {.cpu = cpu});
-        if (!compiled.error.empty()) return compiled.error;
-        inputs.objects.push_back(std::move(compiled.object_file));
-        for (const machine::Function& each : exports.functions)
-            inputs.exports.push_back(exports.symbols[each.symbol].name);
+        for (const jit::CCallable& callable : jit::c_callables()) inputs.forwarders.push_back(callable.name);
         inputs.name = path.substr(path.rfind('/') + 1);
     } else {
         inputs.files.push_back(library_folder() + "/start.o");

@@ -1,15 +1,15 @@
 // The functions that `Base.@ccallable` has marked, as a linker sees them.
 #pragma once
 
-#include "codegen/machine.h"
+#include <string>
+#include <vector>
+
 #include "runtime/value.h"
 
 namespace juliet::jit {
 
 struct CCallable {
     std::string name;
-    machine::Type result;
-    std::vector<machine::Type> parameters;
     // `Base.C_CALLABLES` keeps these alive.
     Value function;
     Value result_type;

@@ -19,21 +19,25 @@ public:
     }
 };
 
-bool is_users(const Body& body) { return !is_library_module(body.code->instance->method->module); }
+constexpr size_t kMostWarnings = 4;
 
-// What the user wrote before a `throw` or an `exit` is no error path, nor is a function that ends the program.
+// What may lead to the user's code is no error path, even if a `throw` or an `exit` always follows.
 std::vector<bool> error_paths(const Body& body) {
     const ssa::Function& function = body.function;
     std::vector<bool> is_error_path = codegen::analyze_flow(function).is_cold;
     const auto is_written_by_user = [&](ssa::ValueId id) {
         const ssa::Instruction& instruction = function[id];
+        if (instruction.op == ssa::Op::Invoke &&
+            !is_library_module(static_cast<CodeInstance*>(instruction.object)->instance->method->module))
+            return true;
         return !ssa::is_terminator(instruction.op) && instruction.location != ssa::kNone &&
                !is_library_module(function.locations[instruction.location].code->module);
     };
-    for (ssa::BlockId block = 0; block < function.blocks.size(); ++block) {
-        const bool is_spine = block == 0 && is_users(body);
-        if (is_spine || std::ranges::any_of(function.blocks[block].instructions, is_written_by_user))
-            is_error_path[block] = false;
+    for (auto id = static_cast<ssa::BlockId>(function.blocks.size()); id-- > 0;) {
+        const ssa::Block& block = function.blocks[id];
+        if ((id == 0 && body.is_users()) || std::ranges::any_of(block.instructions, is_written_by_user) ||
+            std::ranges::any_of(block.successors, [&](ssa::BlockId next) { return !is_error_path[next]; }))
+            is_error_path[id] = false;
     }
     return is_error_path;
 }
@@ -49,6 +53,8 @@ std::string chain_text(const Frames& frames) {
 }
 
 }  // namespace
+
+bool Body::is_users() const { return !is_library_module(code->instance->method->module); }
 
 Frames Body::frames_at(ssa::ValueId id) const {
     Frames frames;
@@ -78,7 +84,7 @@ void Bodies::find_obstacle(Body& body) const {
     for (size_t i = 0; i < function.instructions.size(); ++i) {
         const machine::Instruction& instruction = function.instructions[i];
         if (instruction.op == machine::Op::Label) is_cold = function.blocks[instruction.a].is_cold;
-        if (is_cold && !is_users(body)) continue;
+        if (is_cold && !body.is_users()) continue;
         const Unavailable found = unavailable_action(runtime_, lowered, function, i);
         if (found.action.empty() || (is_cold && found.is_for_unknown_types)) continue;
         const machine::CodeLocation location{0, instruction.location};
@@ -111,28 +117,37 @@ Verdict judge(std::span<Body* const> roots) {
         ssa::ValueId site;
     };
     std::unordered_map<const Body*, Arrival> arrivals;
-    std::vector<const Body*> pending(roots.begin(), roots.end());
+    std::vector<const Body*> reached(roots.begin(), roots.end());
     for (const Body* root : roots) arrivals[root] = {nullptr, 0};
+    const auto message = [&](const Body* body, const Body::Obstacle& obstacle) {
+        Frames frames = obstacle.frames;
+        for (Arrival at = arrivals[body]; at.caller != nullptr; at = arrivals[at.caller]) {
+            const Frames outer = at.caller->frames_at(at.site);
+            frames.insert(frames.end(), outer.begin(), outer.end());
+        }
+        return obstacle.action + chain_text(frames);
+    };
+    const auto follow_calls = [&](bool takes_guesses) {
+        for (size_t next = 0; next < reached.size(); ++next) {
+            const Body* body = reached[next];
+            for (const Body::Call& call : body->required_calls) {
+                if (!takes_guesses && body->polymorphic.contains(call.site) && !call.callee->is_users()) continue;
+                if (arrivals.try_emplace(call.callee, body, call.site).second) reached.push_back(call.callee);
+            }
+        }
+    };
+    follow_calls(false);
+    const size_t required = reached.size();
+    follow_calls(true);
     Verdict verdict;
     std::set<std::string> warned;
-    for (size_t next = 0; next < pending.size(); ++next) {
-        const Body* body = pending[next];
+    for (size_t i = 0; i < reached.size(); ++i) {
+        const Body* body = reached[i];
         for (const Body::Obstacle& obstacle : body->obstacles) {
-            Frames frames = obstacle.frames;
-            for (Arrival at = arrivals[body]; at.caller != nullptr; at = arrivals[at.caller]) {
-                const Frames outer = at.caller->frames_at(at.site);
-                frames.insert(frames.end(), outer.begin(), outer.end());
-            }
-            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second)
-                verdict.warnings.push_back(obstacle.action + chain_text(frames));  // DEBUG
-            if (getenv("ALL")) continue;                                           // DEBUG
-            if (!obstacle.is_limit)
-                return {"WebAssembly cannot hold a program that " + obstacle.action + chain_text(frames), {}};
-            if (warned.insert(obstacle.action).second)
-                verdict.warnings.push_back("the module will throw if it " + obstacle.action + chain_text(frames));
-        }
-        for (const Body::Call& call : body->required_calls) {
-            if (arrivals.try_emplace(call.callee, body, call.site).second) pending.push_back(call.callee);
+            if (!obstacle.is_limit && (i < required || body->is_users()))
+                return {"WebAssembly cannot hold a program that " + message(body, obstacle), {}};
+            if (warned.size() < kMostWarnings && warned.insert(obstacle.action).second)
+                verdict.warnings.push_back("the module will throw if it " + message(body, obstacle));
         }
     }
     return verdict;

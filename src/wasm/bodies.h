@@ -1,8 +1,11 @@
 // What the search for a program's code knows of each function, and how it tells that one cannot be held.
 //
 // Code is *required* if the roots reach it outside of the library's error paths, and then what it cannot do refuses
-// the program. Elsewhere it throws in place of the exception that was being made.
+// the program. On an error path it throws in place of the exception that was being made. A library method that is one
+// of several targets of a dynamic call may never run, so what that cannot do throws too, and is worth a warning.
 #pragma once
+
+#include <set>
 
 #include "codegen/wasm_backend.h"
 #include "ir/ssa.h"
@@ -36,8 +39,10 @@ struct Body {
     std::vector<TypeFlow::Place> values;
     std::vector<TypeFlow::Place> slots;
     TypeFlow::Place result{};
-    std::vector<bool> is_reached;  // by block
+    std::vector<bool> is_reached;        // by block
+    std::set<ssa::ValueId> polymorphic;  // its calls that have several targets
 
+    [[nodiscard]] bool is_users() const;
     [[nodiscard]] Frames frames_at(ssa::ValueId id) const;
 };
 

@@ -14,6 +14,7 @@ constexpr size_t kFewCombinations = 16;
 constexpr size_t kMostCombinations = 5000;
 constexpr size_t kMostCombinationsOnErrorPath = 200;
 constexpr size_t kDeepestArgument = 6;
+constexpr const char* kArithmetic[] = {"+", "-", "*", "/", "^", "add_sum", "mul_prod"};
 
 Value base(const char* name) { return find_global(core.base_module, intern(name)); }
 
@@ -21,6 +22,23 @@ Value base(const char* name) { return find_global(core.base_module, intern(name)
 bool is_library_exception(Value kind) {
     return is_subtype(kind, core_global("Exception"_sym)) &&
            is_library_module(static_cast<DataType*>(kind)->name->module);
+}
+
+// All containers of `Any` count as one, so an operand that is really a number often seems to be any list of the program
+// too. Arithmetic on those lists would make new types of lists without end. Gives whether it dropped any.
+bool drop_lists_among_numbers(Choices& choices) {
+    const auto is_operator = [&](const char* name) { return choices[0][0] == type_of(base(name)); };
+    if (choices[0].size() != 1 || std::ranges::none_of(kArithmetic, is_operator)) return false;
+    const auto is_number = [](Value kind) { return is_subtype(kind, base("Number")); };
+    const auto is_list = [&](Value kind) {
+        const DataType* array = as_instance_of(kind, core.array_name);
+        return array != nullptr && !(is_concrete(array->parameter(0)) && is_number(array->parameter(0)));
+    };
+    size_t dropped = 0;
+    for (gc::Vector<Value>& kinds : choices) {
+        if (std::ranges::any_of(kinds, is_number)) dropped += std::erase_if(kinds, is_list);
+    }
+    return dropped != 0;
 }
 
 // Keeps the kinds that may stand at each position of a signature.
@@ -154,6 +172,8 @@ void Closer::call(Site& site, Places arguments) {
     const auto refuse = [&] {
         site.obstacle = {"makes a call that cannot be resolved, of type " + describe(make_tuple_type(bounds)), {}};
     };
+    if (drop_lists_among_numbers(choices) && site.obstacle.action.empty())
+        site.obstacle = {"does arithmetic on an array of mixed elements where it may also find a number", {}, true};
     if (!is_known) refuse();
     const auto visit = [&](Values kinds) { call_exactly(site, kinds); };
     if (for_each_combination(choices, kFewCombinations, visit)) return;

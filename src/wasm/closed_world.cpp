@@ -81,7 +81,9 @@ ClosedWorld Closer::run(std::span<CodeInstance* const> roots) {
             break;
         }
     }
+    if (world_.instances.size() > kMostInstances) blame_widest_site();
     for (Site& site : sites_) {
+        if (site.instruction().op != Op::Invoke && site.done.size() > 1) site.body->polymorphic.insert(site.id);
         if (site.obstacle.action.empty() || site.body->is_error_path[site.block]) continue;
         site.obstacle.frames = site.body->frames_at(site.id);
         site.body->obstacles.push_back(site.obstacle);
@@ -101,6 +103,12 @@ ClosedWorld Closer::run(std::span<CodeInstance* const> roots) {
                 world_.answers.size());  // DEBUG
     }  // DEBUG
     return std::move(world_);
+}
+
+void Closer::blame_widest_site() {
+    const auto width = [](const Site& site) { return std::pair(site.body->is_users(), site.done.size()); };
+    std::ranges::max_element(sites_, {}, width)->obstacle = {
+        "makes a dynamic call that may reach too much code; assert the types of its arguments", {}};
 }
 
 void Closer::include(Body& body) {

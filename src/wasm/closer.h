@@ -40,6 +40,7 @@ public:
 
 private:
     // ---- closed_world.cpp
+    void blame_widest_site();
     void include(Body& body);
     void reach_edge(Body& body, ssa::BlockId from, ssa::BlockId to);
     void reach_block(Body& body, ssa::BlockId block);

@@ -1,6 +1,7 @@
 #include "wasm/wasm.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <unordered_map>
 #include <unordered_set>
@@ -113,6 +114,9 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
     for (const jit::CCallable& callable : jit::c_callables()) {
         if (runtime.functions.contains(callable.name))
             return {"the C library already has a function `" + callable.name + "`", {}, {}};
+        const auto is_struct = [](Value type) { return static_cast<DataType*>(type)->layout->field_count != 0; };
+        if (is_struct(callable.result_type) || std::ranges::any_of(*callable.parameter_types, is_struct))
+            return {"`" + callable.name + "` passes a struct by value; in WebAssembly, pass a `Ptr` to it", {}, {}};
     }
     Roots roots = find_roots(has_main);
     const ClosedWorld world = close_world(roots.instances, runtime);
@@ -147,6 +151,20 @@ machine::LinkedLibrary compile(machine::WasmBackend& backend, bool has_main) {
     return backend.build(program);
 }
 
+// The loader finds the module by a relative URL.
+std::string loader_for(const std::string& path, const std::string& template_file) {
+    constexpr std::string_view kPlaceholder = "\"MODULE_FILE\"";
+    constexpr std::string_view kDigits = "0123456789ABCDEF";
+    std::string url;
+    for (const unsigned char c : path.substr(path.rfind('/') + 1)) {
+        const bool is_plain = std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
+        url += is_plain ? std::string(1, static_cast<char>(c)) : std::string{'%', kDigits[c >> 4], kDigits[c & 15]};
+    }
+    Value file = apply_latest({base("read"), make_string(template_file), core.string_type});
+    std::string text(static_cast<String*>(file)->view());
+    return text.replace(text.find(kPlaceholder), kPlaceholder.size(), '"' + url + '"');
+}
+
 }  // namespace
 
 // Pairs of `Int32`: each code point at which a native function changes its value, and that value. For a mapping
@@ -167,8 +185,7 @@ JULIET_NATIVE(Value, juliet_code_point_runs, (const char* function, bool is_mapp
 std::string write_module(const std::string& path) {
     if (jit::optimizing_backend() == nullptr) return jit::plugin_error();
     const std::string sources = library_folder() + "/sysimg/wasm/";
-    const auto* loader =
-        static_cast<String*>(apply_latest({base("read"), make_string(sources + "loader.mjs"), core.string_type}));
+    const std::string loader = loader_for(path, sources + "loader.mjs");
     const bool has_main = apply_latest({base("has_entry_point")}) == core.true_value;
     declare_constant(core.base_module, "INITIALIZED_MODULES"_sym, make_tuple(modules_with_initializers()->values()));
     apply_latest({base("include"), core.base_module, make_string(sources + "target.jl")});
@@ -181,7 +198,7 @@ std::string write_module(const std::string& path) {
     const std::string loader_path = path.substr(0, path.size() - (path.ends_with(".wasm") ? 5 : 0)) + ".mjs";
     if (std::string error = replace_file(path, {module.bytes.data(), module.bytes.size()}); !error.empty())
         return error;
-    const std::string error = replace_file(loader_path, loader->view());
+    const std::string error = replace_file(loader_path, loader);
     return error.empty() ? "" : loader_path + ": " + error;
 }
 

@@ -35,6 +35,14 @@ lowercase(c::T) where {T<:AbstractChar} = shifted(c, lower_runs())
 uppercase(c::T) where {T<:AbstractChar} = shifted(c, upper_runs())
 titlecase(c::T) where {T<:AbstractChar} = shifted(c, title_runs())
 
+const CATEGORY_MN, CATEGORY_ME = 6, 8
+
+# Marks and joiners continue a character. The rules for Hangul syllables and emoji sequences are left out, which
+# `titlecase` cannot notice.
+function starts_character!(::Ref{Int32}, before::AbstractChar, after::AbstractChar)
+    return iscntrl(before) || !(CATEGORY_MN <= category_code(after) <= CATEGORY_ME || after == '\u200d')
+end
+
 @generated name_start_runs() = CodePointRuns("juliet_is_identifier_start", false)
 @generated name_part_runs() = CodePointRuns("juliet_is_identifier_part", false)
 

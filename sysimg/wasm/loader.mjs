@@ -7,6 +7,7 @@
 //
 // `stdin` is a string or bytes; `stdout` and `stderr` are functions that take a piece of text.
 
+const MODULE_FILE = "MODULE_FILE";
 const fs = globalThis.process?.versions?.node ? await import("node:fs") : null;
 const [SUCCESS, BAD_DESCRIPTOR, IO_ERROR] = [0, 8, 29];
 const REAL_TIME = 0;
@@ -49,7 +50,7 @@ function reader(input) {
 }
 
 export async function load({args = [], env = globalThis.process?.env ?? {}, stdin, stdout, stderr} = {}) {
-    const url = new URL(import.meta.url.replace(/\.mjs(\?.*)?$/, ".wasm"));
+    const url = new URL(MODULE_FILE, import.meta.url);
     const code = fs ? fs.readFileSync(url) : await (await fetch(url)).arrayBuffer();
     const streams = [reader(stdin), writer(1, stdout), writer(2, stderr)];
     const bytesAt = (address, length) => new Uint8Array(instance.exports.memory.buffer, address >>> 0, length);

@@ -8,6 +8,11 @@ show_type_name(io::IO, name::TypeName) = print(io, name.name)
 show(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function_text(show, f)) : show_default(io, f)
 print(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function_text(print, f)) : show(io, f)
 
+@generated function show(io::IO, x::Enum)
+    prefixes = map(value -> on_host(repr, value) == on_host(string, value) ? "" : "$(parentmodule(x)).", on_host(instances, x))
+    return :(is_compact(io) || print(io, $prefixes[something(findfirst(==(x), instances($x)), 1)]); print(io, x))
+end
+
 function display(x)
     show(standard_output(), PlainText(), x)
     println()

@@ -37,8 +37,14 @@ read_clock(clock::Int) = divrem(ccall(:juliet_read_clock, Int, (Cuint,), clock),
 displaysize(::IOStream) = displaysize()
 
 const RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
-task_random_state() = RANDOM_STATE[]
-set_task_random_state!(state::RandomState) = RANDOM_STATE[] = state
+
+function task_random_state()
+    state = RANDOM_STATE[]
+    state === nothing || return state
+    state = RANDOM_STATE[] = RandomState(0, 0, 0, 0, 0)
+    GC.@preserve state ccall(:getentropy, Cint, (Ptr{Cvoid}, Csize_t), pointer_from_objref(state), sizeof(state))
+    return state
+end
 
 LIBRARY_PARENT.LinearAlgebra.BLAS.is_available() = false
 

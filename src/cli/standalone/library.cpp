@@ -52,6 +52,7 @@ __attribute__((constructor)) void find_own_file() {
 
 void** start_and_make_pointers() {
     jl_init_with_image_file(nullptr, own_path);
+    std::atexit([] { jl_atexit_hook(0); });
     const ForeignEntry entry;
     const std::vector<jit::CCallable> callables = jit::c_callables();
     void** pointers = new void*[callables.size()];

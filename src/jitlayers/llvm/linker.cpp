@@ -4,9 +4,13 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <lld/Common/Driver.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <zstd.h>
 
@@ -78,6 +82,35 @@ void strip_sections(std::vector<char>& bytes) {
     bytes.resize(end);
 }
 
+// A variadic thunk passes on every argument register and the stack, so it need not know the signature.
+std::vector<char> forwarders_object(std::span<const std::string> names) {
+    const llvm::Triple triple(llvm::sys::getProcessTriple());
+    std::string error;
+    const std::unique_ptr<llvm::TargetMachine> target(
+        llvm::TargetRegistry::lookupTarget(triple, error)->createTargetMachine(triple, "", "", {}, llvm::Reloc::PIC_));
+    llvm::LLVMContext context;
+    llvm::Module module("forwarders", context);
+    module.setTargetTriple(triple);
+    module.setDataLayout(target->createDataLayout());
+    llvm::IRBuilder<> ir(context);
+    const llvm::FunctionCallee find =
+        module.getOrInsertFunction("juliet_exported_function", ir.getPtrTy(), ir.getInt64Ty());
+    auto* type = llvm::FunctionType::get(ir.getVoidTy(), true);
+    for (uint64_t index = 0; const std::string& name : names) {
+        auto* function = llvm::cast<llvm::Function>(module.getOrInsertFunction(name, type).getCallee());
+        function->addFnAttr("thunk");
+        ir.SetInsertPoint(llvm::BasicBlock::Create(context, "", function));
+        ir.CreateCall(type, ir.CreateCall(find, ir.getInt64(index++)))->setTailCallKind(llvm::CallInst::TCK_MustTail);
+        ir.CreateRetVoid();
+    }
+    llvm::SmallVector<char, 0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    target->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
+    passes.run(module);
+    return {bytes.begin(), bytes.end()};
+}
+
 class LldLinker final : public machine::Linker {
 public:
     machine::LinkedLibrary link_shared(std::span<const std::vector<char>> objects) override {
@@ -91,6 +124,9 @@ public:
         for (const std::string& file : program.files) arguments.push_back(file.c_str());
         std::string script = "{ global: ";
         for (const std::string& name : program.exports) script += name + "; ";
+        for (const std::string& name : program.forwarders) script += name + "; ";
+        const MemoryFile forwarders(forwarders_object(program.forwarders));
+        arguments.push_back(forwarders.path());
         machine::LinkedLibrary linked = link_elf(std::move(arguments), program.objects, script + "local: *; };");
         if (linked.error.empty() && !program.is_library) strip_sections(linked.bytes);
         return linked;

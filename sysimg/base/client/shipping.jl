@@ -18,24 +18,11 @@ function (entry::CEntry{R})(arguments...) where {R}
     end
 end
 
-# `nothing` for a type that cannot cross to C by value.
-function c_type_name(@nospecialize(T))
-    T === Nothing && return "void"
-    T === Bool && return "bool"
-    T === Float32 && return "float"
-    T === Float64 && return "double"
-    T === Cstring && return "const char*"
-    T isa DataType || return nothing
-    T <: Ptr && return string(something(c_type_name(T.parameters[1]), "void"), '*')
-    T <: BitInteger && sizeof(T) <= 8 && return string(T <: Unsigned ? "uint" : "int", 8 * sizeof(T), "_t")
-    return nothing
-end
-
 function add_c_callable(name::String, @nospecialize(f), @nospecialize(result), @nospecialize(types...))
-    is_c_letter(c) = isascii(c) && (isletter(c) || isdigit(c) || c == '_')
-    !isempty(name) && all(is_c_letter, name) && !isdigit(name[1]) || error("@ccallable: `$name` is not a name in C")
+    !isempty(name) && c_identifier(name) == name || error("@ccallable: `$name` is not a name in C")
     for T in (result, types...)
-        c_type_name(T) === nothing && error("@ccallable: `$name` uses $T, but only numbers and pointers can cross to C")
+        T === Nothing || crosses_to_c(T) ||
+            error("@ccallable: `$name` uses $T, but only numbers, pointers and structs of them can cross to C")
     end
     Nothing in types && error("@ccallable: an argument of `$name` has type Nothing")
     filter!(entry -> entry[1] != name, C_CALLABLES)
@@ -58,18 +45,6 @@ macro ccallable(arguments...)
     name = length(arguments) > 1 ? arguments[1]::String : string(f)
     types = Any[parameter.args[end] for parameter in parameters]
     return esc(Expr(:block, definition, Expr(:call, add_c_callable, name, f, head.args[2], types...)))
-end
-
-function _c_header()
-    io = IOBuffer()
-    print(io, "/* Written by juliet --output-lib. The first call of any of these starts the runtime. */\n",
-          "#pragma once\n\n#include <stdbool.h>\n#include <stdint.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n")
-    for (name, _, result, types) in C_CALLABLES
-        parameters = isempty(types) ? "void" : join(String[c_type_name(T) for T in types], ", ")
-        print(io, c_type_name(result), ' ', name, '(', parameters, ");\n")
-    end
-    print(io, "\n#ifdef __cplusplus\n}\n#endif\n")
-    return String(take!(io))
 end
 
 # Runs a program's top-level code and gives the exit status. `form` is `:exe`, `:lib` or `:wasm`.

@@ -86,7 +86,7 @@ function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Boo
     out = IOBuffer(sizehint = ncodeunits(s))
     starts_word, previous, state = true, '\0', RefValue{Int32}(0)
     for c in s
-        if is_grapheme_break!(state, previous, c) && wordsep(c)
+        if starts_character!(state, previous, c) && wordsep(c)
             print(out, c)
             starts_word = true
         else
@@ -97,6 +97,9 @@ function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Boo
     end
     return takestring!(out)
 end
+
+# WebAssembly, which has no utf8proc, replaces this.
+starts_character!(state::Ref{Int32}, before::AbstractChar, after::AbstractChar) = is_grapheme_break!(state, before, after)
 
 function is_grapheme_break!(state::Ref{Int32}, before::AbstractChar, after::AbstractChar)
     if !(has_code_point(before) && has_code_point(after))
