@@ -96,6 +96,7 @@ void Bodies::find_obstacle(Body& body) const {
 // A cycle of calls is taken to fit.
 bool Bodies::fits(Body& body) {
     using enum Body::Fitness;
+    if (getenv("ALL")) return true;  // DEBUG
     if (body.fitness != Unknown) return body.fitness == Fits;
     body.fitness = body.obstacles.empty() ? Fits : DoesNotFit;
     for (ssa::BlockId block = 0; block < body.function.blocks.size() && body.fitness == Fits; ++block) {
@@ -144,6 +145,8 @@ Verdict judge(std::span<Body* const> roots) {
     for (size_t i = 0; i < reached.size(); ++i) {
         const Body* body = reached[i];
         for (const Body::Obstacle& obstacle : body->obstacles) {
+            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second) fprintf(stderr, "%s %s\n", obstacle.is_limit || i >= required ? "W" : "R", message(body, obstacle).substr(0, 520).c_str());  // DEBUG
+            if (getenv("ALL")) continue;  // DEBUG
             if (!obstacle.is_limit && (i < required || body->is_users()))
                 return {"WebAssembly cannot hold a program that " + message(body, obstacle), {}};
             if (warned.size() < kMostWarnings && warned.insert(obstacle.action).second)

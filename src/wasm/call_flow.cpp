@@ -65,7 +65,7 @@ Value evaluated(const MethodInstance* instance, Values kinds) {
 
 void Closer::invoke(Site& site, CodeInstance* code, Places arguments, bool is_required) {
     Body& callee = bodies_[code];
-    if (is_required && !site.body->is_error_path[site.block]) site.body->required_calls.push_back({&callee, site.id});
+    if (is_required && (!site.body->is_error_path[site.block] || callee.is_users())) site.body->required_calls.push_back({&callee, site.id});
     if (code->instance->method->name == "throw_long_splat"_sym && is_required)
         site.body->obstacles.push_back({"splats more than 24 values into a call", site.body->frames_at(site.id), true});
     if (!bodies_.fits(callee)) return;

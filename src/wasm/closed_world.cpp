@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <unistd.h>  // DEBUG
 
 #include "optimizer/compile.h"
 #include "runtime/types.h"
@@ -102,6 +103,7 @@ ClosedWorld Closer::run(std::span<CodeInstance* const> roots) {
         fprintf(stderr, "\n%zu instances %zu calls %zu answers\n", world_.instances.size(), world_.calls.size(),
                 world_.answers.size());  // DEBUG
     }  // DEBUG
+    if (getenv("ALL")) _exit(1);  // DEBUG
     return std::move(world_);
 }
 

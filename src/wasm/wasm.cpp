@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
+#include <ctime>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -166,6 +167,13 @@ std::string loader_for(const std::string& path, const std::string& template_file
 }
 
 }  // namespace
+
+// Only a function that this process has too is called by name. This one's twin is in `guest/control.cpp`.
+JULIET_NATIVE(int64_t, juliet_read_clock, (uint32_t clock)) {
+    timespec time{};
+    clock_gettime(static_cast<clockid_t>(clock), &time);
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
 
 // Pairs of `Int32`: each code point at which a native function changes its value, and that value. For a mapping
 // the value is the distance that it moves by.

@@ -19,6 +19,8 @@ export class Exit extends Error {
     }
 }
 
+const pause = milliseconds => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+
 // Node.js may have made a standard stream nonblocking.
 function blocking(transfer) {
     for (;;) {
@@ -26,7 +28,7 @@ function blocking(transfer) {
             return transfer();
         } catch (error) {
             if (error.code !== "EAGAIN") return -1;
-            Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+            pause(1);
         }
     }
 }
@@ -93,6 +95,15 @@ export async function load({args = [], env = globalThis.process?.env ?? {}, stdi
         clock_time_get(clock, _precision, result) {
             const milliseconds = performance.now() + (clock === REAL_TIME ? performance.timeOrigin : 0);
             view().setBigUint64(result >>> 0, BigInt(Math.round(milliseconds * 1e6)), true);
+            return SUCCESS;
+        },
+        // The runtime asks for one delay at a time. A page's main thread may not block, so there it spins.
+        poll_oneoff(subscription, event, _count, result) {
+            const milliseconds = Number(view().getBigUint64((subscription >>> 0) + 24, true)) / 1e6;
+            if (fs) pause(milliseconds);
+            else for (const end = performance.now() + milliseconds; performance.now() < end;);
+            bytesAt(event, 32).fill(0);
+            set(result, 1);
             return SUCCESS;
         },
         random_get(address, length) {

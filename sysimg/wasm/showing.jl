@@ -20,6 +20,11 @@ end
 
 LazyString(parts...) = string(parts...)
 
+# Frames are not recorded.
+backtrace() = StackFrame[]
+catch_backtrace() = StackFrame[]
+show_backtrace(io::IO, trace::AbstractVector) = nothing
+
 show_error_hints(io::IO, e, details...) = (@nospecialize; nothing)
 
 # For a type that the compiler does not know of. Modules are left out, and only the commonest aliases are used.

@@ -2,7 +2,7 @@
 
 const HOST_WORLD = get_world_counter()
 
-for part in ("calls.jl", "characters.jl", "reflection.jl", "showing.jl")
+for part in ("calls.jl", "characters.jl", "logging.jl", "reflection.jl", "showing.jl")
     include(Base, joinpath(@__DIR__, part))
 end
 
@@ -35,6 +35,16 @@ STANDARD_OUTPUT.buffering = :full
 
 read_clock(clock::Int) = divrem(ccall(:juliet_read_clock, Int, (Cuint,), clock), 1_000_000_000)
 displaysize(::IOStream) = displaysize()
+
+gc_num() = GC_Diff(0, 0, 0)
+
+function sleep(seconds::Real)
+    seconds >= 0 || throw(ArgumentError("cannot sleep for $seconds seconds"))
+    deadline = time_ns() + ceil(UInt64, 1e9 * seconds)
+    while (now = time_ns()) < deadline
+        ccall(:usleep, Cint, (Cuint,), min(cld(deadline - now, 1000), 999_999) % Cuint)
+    end
+end
 
 const RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
 
@@ -69,9 +79,22 @@ end
 const BUILT_EXIT_HOOKS = Tuple(applicable(hook, Cint(0)) ? hook : _ -> hook() for hook in reverse(EXIT_HOOKS))
 const IS_EXITING = RefValue(false)
 
-atexit(f::Function) = ccall(:atexit, Cvoid, ())  # refused, since nothing would call it
+# Those that `main` adds.
+mutable struct ExitHook
+    const run::Function
+    const earlier::Union{ExitHook,Nothing}
+end
+const LATEST_EXIT_HOOK = RefValue{Union{ExitHook,Nothing}}(nothing)
+
+@generated run_exit_hook(f::Function, status::Cint) = isempty(methods_matching(Tuple{f,Cint})) ? :(f()) : :(f(status))
+
+atexit(f::Function) = (LATEST_EXIT_HOOK[] = ExitHook(f, LATEST_EXIT_HOOK[]); nothing)
 
 function exit(status::Integer = 0)
+    while (late = LATEST_EXIT_HOOK[]) !== nothing
+        LATEST_EXIT_HOOK[] = late.earlier
+        run_exit_hook(late.run, status % Cint)
+    end
     if !IS_EXITING[]
         IS_EXITING[] = true
         foreach(hook -> hook(status % Cint), BUILT_EXIT_HOOKS)

@@ -27,6 +27,7 @@ LLD_HAS_DRIVER(elf)
 namespace juliet::llvm_backend {
 namespace {
 
+constexpr int kCompressionLevel = 6;  // higher ones cost much time and gain little
 constexpr const char* kLoaderName = "ld-linux-x86-64.so.2";
 
 // The file from which this process has loaded a system library.
@@ -134,7 +135,7 @@ public:
 
     std::vector<char> compress(std::span<const std::byte> bytes) override {
         std::vector<char> frame(ZSTD_compressBound(bytes.size()));
-        frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT));
+        frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kCompressionLevel));
         return frame;
     }
 

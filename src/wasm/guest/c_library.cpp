@@ -72,6 +72,7 @@ void list_c_functions(void (*take)(const void* function)) {
                                  entry(::setenv),
                                  entry(::unsetenv),
                                  entry(::strerror),
+                                 entry(::usleep),
                                  entry(::read),
                                  entry(::write),
                                  entry(::_exit)})
