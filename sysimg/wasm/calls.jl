@@ -52,9 +52,11 @@ function gathered(f::Union{map(typeof, (+, *, &, |, xor, max, min, gcd, lcm, vca
     return first
 end
 
-const LONGEST_SPLAT = 24
+# Each length is compiled apart, and with values of several types each combination too.
+const LONGEST_SPLAT, LONGEST_MIXED_SPLAT = 24, 4
 
-@noinline throw_long_splat() = error("a call in WebAssembly can have at most $LONGEST_SPLAT splatted values")
+@noinline throw_long_splat() = error("a call in WebAssembly can have at most $LONGEST_SPLAT splatted values, ",
+                                     "or $LONGEST_MIXED_SPLAT of mixed types")
 
 as_splatted_part(part::Union{Tuple,Vector}) = part
 as_splatted_part(part::NamedTuple) = Tuple(part)
@@ -77,7 +79,9 @@ as_splatted_part(part) = vec(collect(part))
     candidates = methods_matching(Tuple{f,Vararg{Any}})
     is_variadic = f <: Core.Builtin || any(method -> method.isva, candidates)
     chain = is_variadic ? :(throw_long_splat()) : :(throw(MethodError(f, ())))
-    for count in (is_variadic ? LONGEST_SPLAT : maximum(method -> method.nargs - 1, candidates; init = 0)):-1:0
+    is_mixed = any(T -> T <: Vector && !isconcretetype(eltype(T)), parts)
+    longest = is_mixed ? LONGEST_MIXED_SPLAT : LONGEST_SPLAT
+    for count in (is_variadic ? longest : maximum(method -> method.nargs - 1, candidates; init = 0)):-1:0
         chain = :(length(items) == $count ? f($(before...), $((:(items[$i]) for i in 1:count)...), $(after...)) : $chain)
     end
     return :(items = joined_parts($((:(parts[$i]) for i in start:stop)...)); $chain)

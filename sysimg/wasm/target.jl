@@ -63,6 +63,18 @@ LIBRARY_PARENT.LinearAlgebra.BLAS.is_available() = false
 # WebAssembly has no fused multiply-add, and emulating one is slow.
 muladd(x::T, y::T, z::T) where {T<:Union{Float32,Float64}} = x * y + z
 
+# There is no `BigFloat`, but the C library reduces large angles exactly.
+function reduce_large_angle(x::Float64, mode::RoundingMode)
+    nearest = atan(sin(x), cos(x))
+    is_positive = mode === RoundDown || (mode === RoundToZero && x > 0)
+    return mode === RoundNearest || (nearest >= 0) == is_positive ? nearest : nearest + (is_positive ? 2pi : -2pi)
+end
+
+# ---- Strings
+
+# So that the refusal of a regular expression names its library.
+swap_spare_data(re::Regex, ::Ptr{Cvoid}) = PCRE.create_match_data(re.regex)
+
 # ---- The start and the end
 
 function report_current_error(@nospecialize(exception))

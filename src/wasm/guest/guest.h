@@ -46,6 +46,10 @@ struct Name : Object {
     [[nodiscard]] std::string_view view() const { return {bytes_at(this, sizeof(Name)), static_cast<size_t>(length)}; }
 };
 
+struct Namespace : Object {
+    Wide<> name, parent;
+};
+
 struct Family : Object {
     Wide<Name> name;
     Wide<> module, singleton_name;

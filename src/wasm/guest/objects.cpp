@@ -309,6 +309,10 @@ JULIET_NATIVE(Value, juliet_string, (const char* text, size_t length)) { return 
 
 JULIET_NATIVE(Value, juliet_symbol, (const char* text, size_t length)) { return intern({text, length}); }
 
+JULIET_NATIVE(Value, juliet_module_name, (const Namespace* module)) { return module->name; }
+
+JULIET_NATIVE(Value, juliet_module_parent, (const Namespace* module)) { return module->parent; }
+
 JULIET_NATIVE(const char*, juliet_symbol_text, (Value symbol)) { return bytes_at(symbol, sizeof(Name)); }
 
 JULIET_NATIVE(Value, juliet_builtin_ObjectId, (void*, Arguments arguments, uint32_t)) {

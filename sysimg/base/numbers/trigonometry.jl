@@ -156,10 +156,12 @@ acscd(x) = rad2deg(acsc(x))
 "`acotd(x)` is `acot(x)` in degrees."
 acotd(x) = rad2deg(acot(x))
 
+reduce_large_angle(x::Float64, mode::RoundingMode) = Float64(setprecision(() -> rem2pi(BigFloat(x), mode), BigFloat, 1200))
+
 "`rem2pi(x, mode)` is the remainder of `x` after division by the exact `2π`."
 function rem2pi(x::Float64, mode::RoundingMode)
     isfinite(x) || return NaN
-    abs(x) < 1e9 || return Float64(setprecision(() -> rem2pi(BigFloat(x), mode), BigFloat, 1200))
+    abs(x) < 1e9 || return reduce_large_angle(x, mode)
     turn, turn_error = 2 * PI_PARTS[1], 2 * PI_PARTS[2]
     turns = round(x / turn, mode)
     # The rounded quotient may be off by one when `x` is next to a multiple.

@@ -17,6 +17,12 @@ function TwicePrecision{T}(x) where {T}
                              convert(T, x - hi))
 end
 
+# The difference fits even where `hi` is 2^127, so this needs no `BigInt`.
+function TwicePrecision{Float64}(x::Int128)
+    hi = Float64(x)
+    return TwicePrecision{Float64}(hi, Float64(x - 2 * unsafe_trunc(Int128, hi / 2) - (abs(hi) < 0x1p53 ? x % 2 : 0)))
+end
+
 (::Type{T})(x::TwicePrecision) where {T<:Number} = (T(x.hi) + T(x.lo))::T
 convert(::Type{T}, x::TwicePrecision) where {T<:Number} = T(x)
 convert(::Type{TwicePrecision{T}}, x::Union{Number,TwicePrecision}) where {T} = TwicePrecision{T}(x)
