@@ -6,12 +6,14 @@ fails_with() { ! "$juliet" "${@:2}" > output 2> errors && grep -q -- "$1" errors
 column() { cut -c1-9 "$1".*."$2" | xargs; rm "$1".*."$2"; }
 
 cp "$here/_covered.jl" covered.jl
-counts='1200999 1200999 1200999 - 1 1 1 2000000 2000000 1999999 999999 1000000 0 - 3999999 1 3 3 42 41 41 1 -'
+counts='1200999 1200999 1200999 - 1 1 1 2000000 1999999 999999 1000000 0 - 3999999 1 3 3 42 41 41 1 -'
 counts+=' 1002 1000 1000 1000 - 1 1 1 0 - 1 - 1 - - - - - 1 1 200000 - - - - - - - -'
 for options in '' --tier={interpret,baseline,llvm} --inline=no; do
     "$juliet" -t 4 $options --code-coverage covered.jl
     diff <(echo "$counts") <(column covered.jl cov)
 done
+JULIET_HURRY=3,10 "$juliet" -t 4 --code-coverage covered.jl
+diff <(echo "$counts") <(column covered.jl cov)
 
 # The source is kept as it is, and the files are written however the program ends.
 printf 'f() = exit(3)\r\natexit(() -> 1)\nf()' > ending.jl

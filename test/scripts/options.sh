@@ -34,7 +34,7 @@ fails_with 'is deprecated' --depwarn=error -e "$deprecated"
 
 hot='f(n) = n < 2 ? n : f(n - 1) + f(n - 2); f(20)'
 [[ $("$juliet" --compile=min --trace-compile=stderr -e "$hot" 2>&1) != *'typeof(f)'* ]]
-[[ $(JULIET_HURRY=1 "$juliet" -O0 --trace-compile=compiled -e "$hot"'; print(occursin("LLVM", read("/proc/self/maps", String)))') == false ]]
+[[ $(JULIET_HURRY=3,10 "$juliet" -O0 --trace-compile=compiled -e "$hot"'; print(occursin("LLVM", read("/proc/self/maps", String)))') == false ]]
 grep -q baseline compiled
 
 [[ $("$juliet" -O3 --inline=no --compiled-modules=no -E 'o = Base.JLOptions(); Int.((o.opt_level, o.can_inline, o.use_compiled_modules))') == "(3, 0, 0)" ]]

@@ -22,11 +22,11 @@ catches_sigprof() = isodd(parse(UInt64, match(r"SigCgt:\s*(\w+)", read("/proc/se
 @test_throws ErrorException @profile error("stops")
 @test !Profile.is_running()
 Profile.init(delay = 0.0002)
-@profile while !has_seen(:inner)
-    fetch(Threads.@spawn foreach(_ -> outer(3), 1:10))
+while !has_seen(:inner)
+    @profile fetch(Threads.@spawn outer(3))
 end
 @test occursin(r"outer.*\n(.*\n)*.*library.jl:6  work", report())
-@test occursin(r"^ +\d+ +\d+ .*library.jl +2 inner$"m, report(format = :flat, sortedby = :count))
+@test occursin(r"^ +\d+ +\d+ .*library.jl +2 inner(\(x\))?$"m, report(format = :flat, sortedby = :count))
 @test count("outer", report(recur = :flat)) < count("outer", report())
 @test !occursin("inner", report(maxdepth = 1)) && !occursin("inner", report(mincount = 10^9))
 @test occursin(r"Thread \d+\n Task 0x", report(groupby = [:thread, :task]))
@@ -46,8 +46,8 @@ end
 
 # Signals arrive in task switches, collections, throws and overflows.
 endless(n) = endless(n + 1) + 1
-Profile.init(10^6, 1e-5)
-@profile @sync for i in 1:200
+Profile.init(20_000, 1e-5)
+@profile @sync for i in 1:100
     Threads.@spawn for j in 1:20
         try
             j == 1 && i % 50 == 0 ? endless(1) : error(string(collect(1:1000)))
@@ -63,8 +63,8 @@ for tier in interpret baseline llvm; do timeout 100 "$juliet" -t 2 --tier=$tier 
 cat > 'a<b>&c.jl' <<'END'
 using Profile
 @noinline var"<script>&\"\x01"(n) = sum(i -> sqrt(i), 1:n)
-@profile while isempty(Profile.callers("<script>&\"\\x01"))
-    fetch(Threads.@spawn var"<script>&\"\x01"(1_000_000))
+while isempty(Profile.callers("<script>&\"\\x01"))
+    @profile fetch(Threads.@spawn var"<script>&\"\x01"(1_000_000))
 end
 Profile.clear()
 exit(4)

@@ -57,8 +57,7 @@ Node* Desugarer::count_pass(Node* pass, Value body) {
 
 // The reference counts the `end` of a `for` once more for each jump back, except over an array or with a `break`.
 Node* Desugarer::count_jump_back(Node* pass, Value body, Value collection, uint32_t leave) {
-    const Expr* copied = as_form(body, "#copies"_sym, 2);
-    LineNumberNode* end = closing_line(copied != nullptr ? copied->arg(1) : body);
+    LineNumberNode* end = closing_line(body);
     if (end == nullptr || has_exit(pass, leave)) return tree_.nothing();
     Node* is_array = tree_.call(BuiltinId::Isa, {expression(collection), tree_.constant(core.array_name->wrapper)});
     return tree_.branch(is_array, tree_.nothing(), tree_.block({loop_line(tree_, end, kJumpBack), tree_.nothing()}));

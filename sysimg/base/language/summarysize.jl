@@ -36,6 +36,8 @@ function push_referents!(pending::Vector{Any}, @nospecialize(x))
 end
 push_referents!(::Vector{Any}, ::Module) = nothing
 push_referents!(pending::Vector{Any}, v::SimpleVector) = append!(pending, v)
+push_referents!(pending::Vector{Any}, mod::Module) =
+    append!(pending, Any[getglobal(mod, name) for name in names(mod; all = true) if isdefined(mod, name)])
 
 function push_referents!(pending::Vector{Any}, memory::Memory{T}) where {T}
     for i in (isbitstype(T) ? (1:0) : 1:length(memory))

@@ -4,6 +4,7 @@
 module InteractiveUtils
 
 using Base: isexpr, unwrap_unionall
+import Markdown
 
 export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_warntype,
     @code_lowered, @code_typed, @code_warntype

@@ -2,29 +2,6 @@
 
 export varinfo, apropos, peakflops, @time_imports, @trace_compile, @trace_dispatch, @activate
 
-struct VariableTable
-    rows::Vector{NTuple{3,String}}  # the first is the heading
-end
-
-column_widths(table::VariableTable) = ntuple(i -> maximum(row -> textwidth(row[i]), table.rows), 3)
-padded(row::NTuple{3,String}, widths::NTuple{3,Int}) =
-    (rpad(row[1], widths[1]), lpad(row[2], widths[2]), rpad(row[3], widths[3]))
-
-# As Markdown.
-function Base.show(io::IO, table::VariableTable)
-    widths = column_widths(table)
-    for (i, row) in enumerate(table.rows)
-        println(io, "| ", join(padded(row, widths), " | "), " |")
-        i == 1 && println(io, "|:", '-'^widths[1], " | ", '-'^widths[2], ":|:", '-'^widths[3], " |")
-    end
-end
-
-function Base.show(io::IO, ::MIME"text/plain", table::VariableTable)
-    widths = column_widths(table)
-    lines = ["  " * join(padded(row, widths), ' ') for row in table.rows]
-    join(io, insert!(lines, 2, "  " * join(('–'^width for width in widths), ' ')), '\n')
-end
-
 """
 `varinfo(mod = Main, pattern = r""; all, imported, recursive, sortby = :name, minsize = 0)` is a table of the public
 globals of a module, with their sizes. It can also be sorted by `:size` or `:summary`.
@@ -47,7 +24,8 @@ function varinfo(root::Module = Main, pattern::Regex = r""; all::Bool = false, i
                                            shown_size = is_standard ? "" : Base.format_bytes(size)))
     end
     sort!(entries; by = entry -> entry[sortby], rev = sortby === :size)
-    return VariableTable([("name", "size", "summary"); [(each.name, each.shown_size, each.summary) for each in entries]])
+    rows = Vector{Any}[Any[each.name, each.shown_size, each.summary] for each in entries]
+    return Markdown.MD(Markdown.Table(pushfirst!(rows, Any["name", "size", "summary"]), [:l, :r, :l]))
 end
 
 varinfo(pattern::Regex; options...) = varinfo(Main, pattern; options...)

@@ -53,10 +53,19 @@ function add_to_list!(root::Node, stack::Vector{StackFrame}, format::ProfileForm
     isempty(nodes) || (nodes[end].overhead += 1)
 end
 
+function working_folder()
+    try
+        return joinpath(pwd(), "")
+    catch e
+        e isa Base.IOError || rethrow()
+        return ""  # it was deleted
+    end
+end
+
 function short_path(file::Symbol)
     path = String(file)
     startswith(path, "base/") && return "@Base/" * path[6:end]
-    return startswith(path, "stdlib/") ? "@" * path[8:end] : path
+    return startswith(path, "stdlib/") ? "@" * path[8:end] : String(chopprefix(path, working_folder()))
 end
 
 place_of(frame::StackFrame) = frame.line < 0 ? short_path(frame.file) : string(short_path(frame.file), ':', frame.line)
