@@ -18,8 +18,10 @@ enum Part : uint8_t {
 };
 
 SimpleVector* part_of(Value result, Part part) {
-    const auto* record = expect<SimpleVector>(expect<CodeInstance>(result, "Compiler")->compiler_state, "Compiler");
-    return static_cast<SimpleVector*>(record->at(part));
+    Value record = expect<CodeInstance>(result, "Compiler")->compiler_state;
+    // A hook can see the other members of a cycle of calls before their turn.
+    if (record == nullptr) throw_error("this result is still being inferred");
+    return static_cast<SimpleVector*>(expect<SimpleVector>(record, "Compiler")->at(part));
 }
 
 bool is_static(const CallCase& one) {

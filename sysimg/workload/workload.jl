@@ -5,7 +5,7 @@
 let workload = Module(:Workload)
     # Scripts start in the interpreter, and call each function by itself.
     Core.eval(workload, :(Base.Experimental.@compiler_options compile = min))
-    for file in ("values.jl", "collections.jl", "text.jl", "syntax.jl", "tasks.jl", "client.jl")
+    for file in ("values.jl", "collections.jl", "text.jl", "syntax.jl", "tasks.jl", "client.jl", "checker.jl")
         Base.include(workload, joinpath(@__DIR__, file))
     end
 end

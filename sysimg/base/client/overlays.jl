@@ -17,7 +17,7 @@ end
 abstract type Overlaid{Tag,Callee} end
 
 function marked_callee(@nospecialize(callee), tag::Symbol)
-    marker(type) = Expr(:curly, Overlaid, QuoteNode(tag), type)
+    marker(type) = Expr(:curly, GlobalRef(@__MODULE__, :Overlaid), QuoteNode(tag), type)
     Meta.isexpr(callee, :(::)) && return Expr(:(::), callee.args[1:end-1]..., marker(callee.args[end]))
     return Expr(:(::), marker(Meta.isexpr(callee, :curly) ? Expr(:curly, Type, callee) : Expr(:call, Core.Typeof, callee)))
 end

@@ -9,16 +9,28 @@ struct CodeListing
 end
 show(io::IO, listing::CodeListing) = print(io, chomp(listing.text))
 
-describe_code(@nospecialize(f), @nospecialize(types), form::Symbol) =
-    ccall(:juliet_describe_code, Any, (Any, Any), signature_type(f, types), form)::SimpleVector
+describe_code(@nospecialize(signature::Type), form::Symbol) =
+    ccall(:juliet_describe_code, Any, (Any, Any), signature, form)::SimpleVector
+
+function shows_locations(debuginfo::Symbol)
+    debuginfo in (:default, :source, :none) || throw(ArgumentError("'debuginfo' must be either :source or :none"))
+    return debuginfo !== :none
+end
 
 "`code_lowered(f, types)` lists the lowered code of each method of `f` that may match, for printing."
-code_lowered(@nospecialize(f), @nospecialize(types = Tuple)) =
-    CodeListing[CodeListing(found[1]) for found in describe_code(f, types, :lowered)]
+function code_lowered(@nospecialize(f), @nospecialize(types = Tuple); debuginfo::Symbol = :default)
+    shows_locations(debuginfo)
+    return CodeListing[CodeListing(found[1]) for found in describe_code(signature_type(f, types), :lowered)]
+end
 
 "`code_typed(f, types; optimize = true)` lists `code => return_type` for each method of `f` that may match. The code is for printing."
-code_typed(@nospecialize(f), @nospecialize(types = default_tt(f)); optimize::Bool = true) =
-    Any[CodeListing(found[1]) => found[2] for found in describe_code(f, types, optimize ? :optimized : :inferred)]
+code_typed(@nospecialize(f), @nospecialize(types = default_tt(f)); options...) =
+    code_typed_by_type(signature_type(f, types); options...)
+
+function code_typed_by_type(@nospecialize(signature::Type); optimize::Bool = true, debuginfo::Symbol = :default)
+    shows_locations(debuginfo)
+    return Any[CodeListing(found[1]) => found[2] for found in describe_code(signature, optimize ? :optimized : :inferred)]
+end
 
 # Each field is a guarantee. The order is that of the bits in `inference/effects.h`.
 struct Effects

@@ -2,6 +2,7 @@
 
 include("method_reflection.jl")
 include("code_reflection.jl")
+include("call_queries.jl")
 include("opaque_closures.jl")
 include("module_reflection.jl")
 include("enums.jl")

@@ -72,6 +72,9 @@ function needs_empty_type(@nospecialize(type))
     return type isa DataType && any(needs_empty_type, type.parameters)
 end
 
+"`delete_method(method)` removes a method, for all later worlds."
+delete_method(method::Method) = ccall(:juliet_delete_method, Cvoid, (Any,), method)
+
 kwarg_decl(method::Method) = Symbol[method.keyword_names...]
 method_argnames(method::Method) = Symbol[method.argument_names...]
 

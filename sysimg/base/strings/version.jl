@@ -86,7 +86,8 @@ function compare_identifiers(@nospecialize(a::Tuple), @nospecialize(b::Tuple))
     return cmp(length(a), length(b))
 end
 
-function isless(a::VersionNumber, b::VersionNumber)
+# Foldable, so that inference leaves out the code for other versions.
+@assume_effects :foldable function isless(a::VersionNumber, b::VersionNumber)
     numbers_a, numbers_b = (a.major, a.minor, a.patch), (b.major, b.minor, b.patch)
     numbers_a == numbers_b || return isless(numbers_a, numbers_b)
     isempty(a.prerelease) == isempty(b.prerelease) || return isempty(b.prerelease)

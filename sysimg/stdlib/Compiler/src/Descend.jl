@@ -27,16 +27,6 @@ function source_lines(method::Method)
     return isfile(path) ? readlines(path) : String[]
 end
 
-# The methods that only sort keywords or fill in their defaults are not worth a visit.
-function without_keyword_wrappers(result::InferenceResult)
-    method = result.method
-    is_keyword_sorter(method) || length(method.keyword_names) > 0 || return result
-    for statement in statements(result), callee in statement.callees
-        is_keyword_body(callee.method) && callee.method.line == method.line && return callee
-    end
-    return result
-end
-
 function choices_in(all::Vector{Statement}, method::Method)
     choices = Choice[]
     for statement in all
@@ -166,9 +156,9 @@ function descend(@nospecialize(signature::Type); interpreter::AbstractInterprete
     return walk(input, output, interpreter, found[1])
 end
 
-"`@descend f(x)` walks the call tree that inference finds for the call, which is not run. See `Compiler.descend`."
-macro descend(call)
-    return esc(Expr(:call, descend, call_types_expression(call)))
+"`@descend [option = value...] f(x)` walks the call tree that inference finds for the call, which is not run. See `Compiler.descend`."
+macro descend(arguments...)
+    return Base.query_expression(descend, arguments)
 end
 
 end

@@ -1,10 +1,10 @@
 # How the tools tell a user's code from the library's, and how they spell calls and places.
 module Presentation
 
-using ..Compiler: Const, InferenceResult, widenconst
+using ..Compiler: Const, InferenceResult, statements, widenconst
 
 export is_library, is_library_file, own_lines, constant_in, type_text, call_text, result_text, place_text, method_place,
-    is_keyword_body, is_keyword_sorter, is_top_level, known_arguments, call_types_expression
+    is_keyword_body, is_keyword_sorter, is_top_level, known_arguments, keywords_given, without_keyword_wrappers
 
 function is_library(mod::Module)
     while mod !== Base && mod !== Core && parentmodule(mod) !== mod
@@ -46,10 +46,17 @@ function callee_text(@nospecialize(known))
     return startswith(name, '#') ? "(anonymous function)" : name
 end
 
+# The names of the named tuple that holds a call's keywords, if they are known.
+function keywords_given(@nospecialize(known))
+    type = Base.unwrap_unionall(widenconst(known))
+    names = type isa DataType && type.name === Base.typename(NamedTuple) ? type.parameters[1] : ()
+    return names isa Tuple ? Symbol[names...] : Symbol[]
+end
+
 function keyword_texts(@nospecialize(known))
-    type = widenconst(known)
-    type isa DataType && type <: NamedTuple && isconcretetype(type) || return String["..."]
-    return String["$(fieldname(type, i))::$(type_text(fieldtype(type, i)))" for i in 1:fieldcount(type)]
+    names = keywords_given(known)
+    isempty(names) && return String["..."]
+    return String["$name::$(type_text(fieldtype(widenconst(known), i)))" for (i, name) in enumerate(names)]
 end
 
 function call_text(arguments::Vector{Any}, keywords::Vector{String} = String[])
@@ -89,21 +96,14 @@ end
 
 method_place(method::Method) = LineNumberNode(Int(method.line), method.file)
 
-call_types(@nospecialize(call...)) = Tuple{Any[Core.Typeof(part) for part in call]...}
-keyword_call_types(@nospecialize(call...); keywords...) =
-    isempty(keywords) ? call_types(call...) : call_types(Core.kwcall, values(keywords), call...)
-
-"An expression that evaluates the parts of the call `ex`, but not the call, and gives its signature."
-function call_types_expression(@nospecialize(ex))
-    if Meta.isexpr(ex, :do)
-        ex = Expr(:call, ex.args[1].args[1], ex.args[2], ex.args[1].args[2:end]...)
-    elseif Meta.isexpr(ex, :., 2) && Meta.isexpr(ex.args[2], :tuple)
-        ex = Expr(:call, broadcast, ex.args[1], ex.args[2].args...)
-    elseif Meta.isexpr(ex, :call) && ex.args[1] isa Symbol && startswith(String(ex.args[1]), '.') && ex.args[1] !== :..
-        ex = Expr(:call, broadcast, Symbol(chop(String(ex.args[1]); head = 1, tail = 0)), ex.args[2:end]...)
+# The methods that only sort keywords or fill in their defaults are not worth a visit.
+function without_keyword_wrappers(result::InferenceResult)
+    method = result.method
+    is_keyword_sorter(method) || length(method.keyword_names) > 0 || return result
+    for statement in statements(result), callee in statement.callees
+        is_keyword_body(callee.method) && callee.method.line == method.line && return callee
     end
-    f, positional, keywords = Base.destructure_call(ex)
-    return Base.call_expression(isempty(keywords) ? call_types : keyword_call_types, Any[f, positional...], keywords)
+    return result
 end
 
 end

@@ -6,8 +6,7 @@ module InteractiveUtils
 using Base: isexpr, unwrap_unionall
 import Markdown
 
-export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc, code_warntype,
-    @code_lowered, @code_typed, @code_warntype
+export subtypes, supertypes, methodswith, versioninfo, @which, @functionloc
 
 # Calls `visit(mod, name, value)` for each global of `root` and of the modules inside it.
 function each_global(visit, root::Module)
@@ -72,25 +71,14 @@ function versioninfo(io::IO = stdout; verbose::Bool = false)
     return nothing
 end
 
+include("inferred_code.jl")
 include("generated_code.jl")
 include("other_programs.jl")
 include("session.jl")
 
-argument_types(arguments...) = Tuple{map(Core.Typeof, arguments)...}
-
-# The call that an array literal stands for. Any other expression stays as it is.
-function literal_as_call(@nospecialize(ex))
-    isexpr(ex, (:vect, :hcat, :vcat, :typed_hcat, :typed_vcat)) || return ex
-    is_typed = ex.head in (:typed_hcat, :typed_vcat)
-    rows = [isexpr(row, :row) ? row.args : Any[row] for row in ex.args[1+is_typed:end]]
-    any(row -> isexpr(row, :row), ex.args) || return Expr(:call, getglobal(Base, ex.head), ex.args...)
-    leading = is_typed ? (Base.typed_hvcat, ex.args[1]) : (hvcat,)
-    return Expr(:call, leading..., Tuple(map(length, rows)), Iterators.flatten(rows)...)
-end
-
 function query_call(query::Function, @nospecialize(ex))
-    f, positional, _ = Base.destructure_call(literal_as_call(ex))
-    return esc(Expr(:call, query, f, Expr(:call, argument_types, positional...)))
+    f, positional, _ = Base.destructure_call(Base.literal_as_call(ex))
+    return esc(Expr(:call, query, f, Expr(:call, Base.argument_types, positional...)))
 end
 
 "`@which call` is the method that the call would run; `@which name` is the module that owns the name."
@@ -101,32 +89,6 @@ end
 "`@functionloc call` is the file and line of the method that the call would run."
 macro functionloc(ex)
     return query_call(functionloc, ex)
-end
-
-"`code_warntype([io,] f, types)` prints the lowered code of each matching method, with the type of each call."
-code_warntype(f, types = Base.default_tt(f)) = code_warntype(stdout, f, types)
-function code_warntype(io::IO, f, types = Base.default_tt(f))
-    for (listing, _) in code_typed(f, types; optimize = false)
-        println(io, listing)
-    end
-end
-
-first_lowered(f, types) = first(code_lowered(f, types))
-first_typed(f, types) = first(code_typed(f, types))
-
-"`@code_lowered call` is the lowered code of the method that the call would run."
-macro code_lowered(ex)
-    return query_call(first_lowered, ex)
-end
-
-"`@code_typed call` is the optimised code that the call would run, paired with the type of its result."
-macro code_typed(ex)
-    return query_call(first_typed, ex)
-end
-
-"`@code_warntype call` prints the types that inference finds inside the method that the call would run."
-macro code_warntype(ex)
-    return query_call(code_warntype, ex)
 end
 
 end

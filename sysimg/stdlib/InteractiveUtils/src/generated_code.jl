@@ -11,11 +11,6 @@ struct Listing
     locations::Core.SimpleVector
 end
 
-function shows_locations(debuginfo::Symbol)
-    debuginfo in (:default, :source, :none) || throw(ArgumentError("'debuginfo' must be either :source or :none"))
-    return debuginfo !== :none
-end
-
 function listing(@nospecialize(f), @nospecialize(types), form::Symbol, has_locations::Bool)
     f isa Core.Builtin && throw(ArgumentError("argument is not a generic function"))
     found = ccall(:juliet_listing, Any, (Any, UInt8, Bool), Base.signature_type(f, types),
@@ -110,42 +105,12 @@ end
 code_native(@nospecialize(f), @nospecialize(types = Base.default_tt(f)); options...) =
     code_native(stdout, f, types; options...)
 
-is_broadcast(@nospecialize(ex)) = (isexpr(ex, :., 2) && isexpr(ex.args[2], :tuple)) ||
-    (isexpr(ex, :call) && ex.args[1] isa Symbol && ex.args[1] !== :.. && startswith(String(ex.args[1]), '.'))
-
-# A fused broadcast is shown as a function of the values that go into it.
-function broadcast_as_call(@nospecialize(ex))
-    parameters, values = Symbol[], Any[]
-    function abstracted(@nospecialize(part))
-        is_broadcast(part) || (push!(values, part); return last(push!(parameters, gensym())))
-        part.head === :call && return Expr(:call, part.args[1], map(abstracted, part.args[2:end])...)
-        return Expr(:., part.args[1], Expr(:tuple, map(abstracted, part.args[2].args)...))
-    end
-    body = abstracted(ex)
-    return Expr(:call, Expr(:->, Expr(:tuple, parameters...), body), values...)
-end
-
-# The call of `show` for a macro's arguments: options, and then the call whose code is wanted.
-function code_query(show::Function, arguments::Tuple)
-    isempty(arguments) && throw(ArgumentError("expected a call whose code is to be shown"))
-    ex = last(arguments)
-    f, positional, keywords = Base.destructure_call(is_broadcast(ex) ? broadcast_as_call(ex) : literal_as_call(ex))
-    if !isempty(keywords)
-        f, positional = Core.kwcall, Any[Expr(:tuple, Expr(:parameters, keywords...)), f, positional...]
-    end
-    options = map(Base.front(arguments)) do option
-        isexpr(option, :(=), 2) || throw(ArgumentError("expected an option such as `debuginfo = :none`, got `$option`"))
-        Expr(:kw, option.args...)
-    end
-    return esc(Expr(:call, show, f, Expr(:call, argument_types, positional...), options...))
-end
-
 "`@code_llvm [option = value...] call` prints the LLVM IR that the call would run."
 macro code_llvm(arguments...)
-    return code_query(code_llvm, arguments)
+    return query_expression(code_llvm, arguments)
 end
 
 "`@code_native [option = value...] call` prints the assembly that the call would run."
 macro code_native(arguments...)
-    return code_query(code_native, arguments)
+    return query_expression(code_native, arguments)
 end

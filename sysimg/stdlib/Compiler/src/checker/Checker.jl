@@ -11,6 +11,7 @@ include("syntax.jl")
 include("loading.jl")
 include("top_level.jl")
 include("call_graph.jl")
+include("slips.jl")
 include("faults.jl")
 include("verdicts.jl")
 include("performance.jl")
@@ -26,22 +27,36 @@ check(io::IO, @nospecialize(f), @nospecialize(types); options...) = check(io, Ba
 check(@nospecialize(f), @nospecialize(types); options...) = check(stdout, f, types; options...)
 check(@nospecialize(signature::Type); options...) = check(stdout, signature; options...)
 
-function check(io::IO, @nospecialize(signature::Type); performance::Bool = false)
+check(io::IO, @nospecialize(signature::Type); performance::Bool = false) = check_call(io, signature, nothing, performance)
+
+# `place` is where the call is written, if it is.
+function check_call(io::IO, @nospecialize(signature::Type), place::Union{LineNumberNode,Nothing}, performance::Bool)
     graph = CallGraph(Interpreter(), Program())
     roots = infer(graph.interpreter, signature)
     foreach(root -> reach!(graph, root, nothing, 0, UNGUARDED, true), roots)
     follow_calls!(graph)
-    findings = append!(faults_of_entry(graph, signature, roots), faults_in(graph))
+    follow_closures!(graph)
+    findings = append!(faults_of_entry(graph, signature, roots, place), faults_in(graph))
     performance && append!(findings, slow_spots(graph, graph.interpreter))
     return print_findings(io, findings)
 end
 
+struct CheckAt <: Function
+    place::LineNumberNode
+end
+
+(at::CheckAt)(@nospecialize(f), @nospecialize(types); performance::Bool = false) =
+    check_call(stdout, Base.signature_type(f, types), at.place, performance)
+
 "`@check [performance = true] f(x)` prints what is sure to fail in the call, which is not run. See `Compiler.check`."
 macro check(arguments...)
-    isempty(arguments) && error("@check needs a call")
-    options = Any[Expr(:kw, option.args...) for option in arguments[1:end-1] if isexpr(option, :(=), 2)]
-    length(options) == length(arguments) - 1 || error("@check takes options such as `performance = true`, then a call")
-    return esc(Expr(:call, check, call_types_expression(arguments[end]), options...))
+    ex = isempty(arguments) ? nothing : last(arguments)
+    if isexpr(ex, :., 2) && ex.args[2] isa QuoteNode
+        # A signature would lose the field's name.
+        reader = Expr(:->, :object, Expr(:block, __source__, Expr(:., :object, ex.args[2])))
+        arguments = (Base.front(arguments)..., Expr(:call, reader, ex.args[1]))
+    end
+    return Base.query_expression(CheckAt(__source__), arguments)
 end
 
 function findings_of(program::Program, performance::Bool)

@@ -166,8 +166,7 @@ end
 # types, and so run other statements.
 function reach_remaining_methods!(graph::CallGraph)
     follow_closures!(graph)
-    methods = Method[method for method in ccall(:juliet_all_methods, Any, ())::Core.SimpleVector
-                     if (method::Method).module in graph.program.modules]
+    methods = Method[method for method in Base.all_methods() if method.module in graph.program.modules]
     filter!(method -> !is_top_level(method) && !is_keyword_wrapper(method), methods)
     # Callers tend to follow their callees, and a closure is defined just before the method that makes it.
     for method in sort!(methods; by = method -> method.primary_world, rev = true)

@@ -83,6 +83,10 @@ function fault_of(finder::FaultFinder, statement::Statement)
         fault = field_fault(finder, statement)
         fault === nothing || return fault
     end
+    if callee === Core.kwcall && length(arguments) >= 3 && !is_open(finder, subject_of(statement))
+        keyword = refused_keyword(arguments)
+        keyword === nothing || return Fault(:keyword_unknown, Any[], keyword)
+    end
     type === Union{} && !is_open(finder, subject_of(statement)) || return nothing
     statement.dispatch === :none && return Fault(:no_method, arguments, nothing)
     callee === Core.throw_methoderror && return Fault(:no_method, arguments[2:end], nothing)
@@ -121,46 +125,6 @@ function cause_of(finder::FaultFinder, result::InferenceResult)
         return finder.causes[result] = Fault(fault.kind, fault.arguments, fault.name, trail)
     end
     return nothing
-end
-
-# Properties that the library's named tuples and `getproperty` methods have, though none of its types has such a field.
-const LIBRARY_PROPERTIES = (:L, :U, :UL, :P, :p, :Q, :R, :V, :S, :D, :T, :Z, :H, :q, :time, :bytes, :gctime, :old, :success)
-
-function each_struct(@nospecialize(visit), mod::Module)
-    for name in Base.unsorted_names(mod; all = true)
-        isconst(mod, name) && isdefinedglobal(mod, name) || continue
-        value = getglobal(mod, name)
-        value isa Module && value !== mod && parentmodule(value) === mod && nameof(value) === name && each_struct(visit, value)
-        body = value isa Type ? Base.unwrap_unionall(value) : nothing
-        body isa DataType && body.name.module === mod && isdefined(body.name, :names) && visit(body.name.names)
-    end
-end
-
-resembles(a::String, b::String) = startswith(a, b) || Base.edit_distance(a, b) <= (length(b) > 3 ? 2 : 1)
-
-# Whether nothing can have a property of this name, which the program has only after a dot and which looks like a slip.
-function is_stray_field(program::Program, name::Symbol)
-    (program.is_open || name in LIBRARY_PROPERTIES) && return false
-    text, is_known, is_slip = String(name), Ref(false), Ref(false)
-    for mod in program.modules
-        each_struct(mod) do fields
-            is_known[] |= name in fields
-            is_slip[] |= any(field -> resembles(text, String(field)), fields)
-        end
-    end
-    is_slip[] && !is_known[] || return false
-    function visit(@nospecialize(ex))
-        is_known[] |= ex === name || (ex isa String && occursin(text, ex))
-        isexpr(ex, :., 2) && ex.args[2] isa QuoteNode || return true
-        walk(visit, ex.args[1])
-        return false
-    end
-    foreach(ex -> walk(visit, ex), program.sources)
-    is_known[] && return false
-    for mod in union(Base.loaded_modules_array(), Base.standard_libraries())
-        each_struct(fields -> is_known[] |= name in fields, mod)
-    end
-    return !is_known[]
 end
 
 undefined_message(name::Symbol) = "undefined name `$name`"

@@ -6,7 +6,7 @@
 const EFFECTS = Set{Symbol}(Symbol.(split("""
     main print println printstyled display stdout stderr stdin open write read read! readline readlines eachline
     readchomp readdlm writedlm serialize deserialize mmap rm mv cp mkdir mkpath mktemp mktempdir touch chmod chown symlink
-    hardlink cd run success pipeline kill download connect listen bind send exit atexit finalizer sleep wait fetch take!
+    hardlink rename unlink truncate clipboard Libc cd run success pipeline kill download connect listen bind send exit atexit finalizer sleep wait fetch take!
     schedule Task Timer Channel ccall unsafe_store! include include_string evalfile redirect_stdout redirect_stderr
     redirect_stdio handle_message MPI @show @printf @info @warn @error @time @test @testset @async @spawn @threads @ccall
     """)))
@@ -107,7 +107,7 @@ function load!(program::Program, mod::Module, @nospecialize(ex))
             end
         catch failure
             (failure isa InterruptException || (program.is_evaluating && !(failure isa Withheld))) && rethrow()
-            note_failure!(program, ex, failure)
+            note_failure!(program, ex, underlying(failure), own_frames(current_exceptions()))
         end
     end
     return nothing
@@ -257,11 +257,13 @@ is_named(@nospecialize(ex), name::Symbol) =
 # Runs a statement that has definitions among other things, without its output, and loading what it includes or evaluates.
 function run_defining_statement!(program::Program, mod::Module, ex::Expr)
     register!(program, ex)
-    quiet = rewritten(ex) do part
+    quieted(@nospecialize(code)) = rewritten(code) do part
         is_named(part, :include) && return QuoteNode(Includer(program, mod))
         is_named(part, :eval) && return QuoteNode(Evaluator(program, mod))
-        isexpr(part, :call) && part.args[1] in (:print, :println) ? nothing : part
+        isexpr(part, :call) && part.args[1] in (:print, :println) || return part
+        return Expr(:block, map(quieted, filter(item -> !isdisjoint(names_in(item), (:eval, :include)), part.args))..., nothing)
     end
+    quiet = quieted(ex)
     unquoted = rewritten(quiet) do part
         isexpr(part, :call) && part.args[1] isa QuoteNode && is_quoted(part.args[end]) ? interpolations_in(part) : part
     end
@@ -290,14 +292,13 @@ underlying(@nospecialize(failure)) = failure isa LoadError ? underlying(failure.
 # Calls `f` until it no longer fails for lack of a global that steps can compute.
 function with_needed_globals(@nospecialize(f), program::Program)
     while true
-        failure = try
+        name = try
             return f()
         catch thrown
-            underlying(thrown)
+            failure = underlying(thrown)
+            failure isa UndefVarError && any(step -> !step.has_run && failure.var in step.assigned, program.steps) || rethrow()
+            failure.var
         end
-        failure isa UndefVarError || throw(failure)
-        name = failure.var
-        any(step -> !step.has_run && name in step.assigned, program.steps) || throw(failure)
         needed = filter(step -> !step.has_run && changes(program, step, name), program.steps)
         for step in needed
             effect = first_effect(program, step.code)
@@ -328,7 +329,26 @@ function allow_for_definition!(program::Program, ex::Expr)
     return nothing
 end
 
-function note_failure!(program::Program, @nospecialize(ex), @nospecialize(failure))
+# The calls in the program's own functions and macros that led to the exception which is being handled.
+function own_frames(exceptions::AbstractVector)
+    index = something(findlast(each -> !(each.exception isa LoadError), exceptions), length(exceptions))
+    chain = Link[]
+    for frame in stacktrace(exceptions[index].backtrace)
+        startswith(String(frame.file), "stdlib/Compiler/") && break
+        is_library_file(frame.file) || frame.func === Symbol("top-level scope") ||
+            push!(chain, Link(String(frame.func), LineNumberNode(frame.line, frame.file)))
+    end
+    return chain
+end
+
+function load_finding(@nospecialize(failure), chain::Vector{Link})
+    failure isa UndefVarError && return Finding(:undefined_name, undefined_message(failure.var), chain[1].place, chain)
+    text = invokelatest(sprint, showerror, failure)
+    failure isa MethodError || return Finding(failure isa FieldError ? :missing_field : :load_error, text, chain[1].place, chain)
+    return Finding(:no_method, String(chopprefix(first(split(text, '\n')), "MethodError: ")), chain[1].place, chain)
+end
+
+function note_failure!(program::Program, @nospecialize(ex), @nospecialize(failure), chain::Vector{Link} = Link[])
     is_undefined = failure isa UndefVarError
     if (failure isa SystemError || isexpr(ex, (:using, :import))) && !is_undefined &&
        any(step -> any(in(reached_names(program, step.code)), FILE_MAKERS), program.steps)
@@ -338,9 +358,7 @@ function note_failure!(program::Program, @nospecialize(ex), @nospecialize(failur
         reason = is_undefined ? "it needs `$(failure.var)`" : failure.reason
         push!(program.notes, "$(place_text(program.place)): note: this is neither run nor checked, since $reason")
     else
-        message = is_undefined ? undefined_message(failure.var) : invokelatest(sprint, showerror, failure)
-        push!(program.findings, Finding(is_undefined ? :undefined_name : :load_error, message, program.place,
-                                        Link[Link("top-level scope", program.place)]))
+        push!(program.findings, load_finding(failure, push!(chain, Link("top-level scope", program.place))))
     end
     allow_for!(program, ex)
     return nothing

@@ -26,7 +26,7 @@ function is_artefact(all::Vector{Statement}, index::Int, fault::Fault)
     statement = all[index]
     nearby = all[max(1, index - 5):min(end, index + 5)]
     if statement.kind === :local
-        return any(other -> callee_of(other) === isdefined && other.arguments[2] === Core.Box, nearby)
+        return any(other -> callee_of(other) === isdefined && widenconst(other.arguments[2]) === Core.Box, nearby)
     end
     passes_keywords(other) = other !== statement && other.lines == statement.lines &&
                              any(known -> constant_in(known) === Core.kwcall, other.arguments)
@@ -100,15 +100,17 @@ function faults_in(graph::CallGraph)
 end
 
 # The fault of the call that `@check` was given, unless that lies in a statement of the user's.
-function faults_of_entry(graph::CallGraph, @nospecialize(signature::Type), roots::Vector{InferenceResult})
-    arguments, place = known_arguments(signature), LineNumberNode(0)
+function faults_of_entry(graph::CallGraph, @nospecialize(signature::Type), roots::Vector{InferenceResult},
+                         place::Union{LineNumberNode,Nothing})
+    arguments = known_arguments(signature)
     is_builtin = constant_in(arguments[1]) isa Core.Builtin
     if isempty(roots) && !is_builtin && isempty(Base.methods_matching(signature))
         fault = Fault(:no_method, arguments, nothing)
     else
         fault = length(roots) == 1 && roots[1].return_type === Union{} ? cause_of(finder_for(graph), roots[1]) : nothing
         (fault === nothing || any(step -> is_own(graph, step.first.method.module), fault.trail)) && return Finding[]
-        place = method_place(roots[1].method)
     end
-    return Finding[finding_for(graph, fault, arguments, Link[Link(call_text(arguments), place)])]
+    caller = place !== nothing ? Link("top-level scope", place) :
+             Link(call_text(arguments), isempty(roots) ? LineNumberNode(0) : method_place(roots[1].method))
+    return Finding[finding_for(graph, fault, arguments, Link[caller])]
 end
