@@ -6,7 +6,7 @@
 #include "runtime/counters.h"
 #include "runtime/errors.h"
 #include "runtime/list.h"
-#include "support/hash.h"
+#include "support/symbol_hash.h"
 
 namespace juliet {
 
@@ -64,7 +64,7 @@ SimpleVector* make_svec(Values values) {
 
 Symbol* intern(std::string_view text) {
     static RuntimeLock lock;
-    const uint64_t hash = hash_bytes(text);
+    const uint64_t hash = symbol_hash(text);
     const auto find = [&] {
         return hash_set_find<Symbol>(core.symbols, hash,
                                      [&](Symbol* symbol) { return symbol->hash == hash && symbol->view() == text; });

@@ -233,7 +233,7 @@ void HeapImage::add_object_facts(bool sets_any_field) {
     for (Value object : objects_) {
         const uint32_t address = addresses_[object];
         if (const auto* symbol = as<Symbol>(object)) {
-            const auto half = static_cast<uint32_t>(hash_bytes(symbol->view()));
+            const auto half = static_cast<uint32_t>(symbol->hash);
             add_fact(Question::Symbol, {{half, symbols_with_hash[half]++}}, address);
         } else if (is<Module>(object) || is<UnionType>(object) || is<UnionAll>(object) ||
                    (type_of(object)->name->is_mutable && given_identity(object) != 0)) {

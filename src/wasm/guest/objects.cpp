@@ -3,6 +3,7 @@
 #include <new>
 
 #include "support/hash.h"
+#include "support/symbol_hash.h"
 #include "wasm/guest/guest.h"
 
 namespace juliet::wasm {
@@ -179,7 +180,7 @@ Value make_string(std::string_view text) {
 }
 
 Value intern(std::string_view text) {
-    const uint64_t hash = hash_bytes(text);
+    const uint64_t hash = symbol_hash(text);
     for (uint32_t keys[] = {static_cast<uint32_t>(hash), 0}; const Fact* fact = find_fact(Question::Symbol, keys, 2);
          ++keys[1]) {
         auto* symbol = reinterpret_cast<Name*>(fact->answer);

@@ -73,6 +73,7 @@ const ∩ = intersect
 
 "`intersect!(a, others...)` keeps in `a` only what is also in all the other collections."
 intersect!(a::Union{AbstractSet,AbstractVector}, others...) = afoldl(intersect!, a, others...)
+intersect!(v::AbstractVector) = unique!(v)
 intersect!(s::AbstractSet, other) = filter!(in(searchable(other)), s)
 intersect!(v::AbstractVector, other) = filter!(in(searchable(other)), unique!(v))
 
@@ -82,6 +83,7 @@ setdiff(s::AbstractSet, others...) = afoldl(setdiff!, copymutable(s), others...)
 
 "`setdiff!(a, others...)` removes the elements of the other collections from `a`."
 setdiff!(a::Union{AbstractSet,AbstractVector}, others...) = afoldl(setdiff!, a, others...)
+setdiff!(v::AbstractVector) = unique!(v)
 setdiff!(v::AbstractVector, other) = filter!(!in(searchable(other)), unique!(v))
 function setdiff!(s::AbstractSet, other)
     for x in other

@@ -111,6 +111,7 @@ eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IndexStyle(::Type{SkipMissing{T}}) where {T} = IndexStyle(T)
 keys(itr::SkipMissing) = Iterators.filter(i -> itr.x[i] !== missing, keys(itr.x))
 eachindex(itr::SkipMissing) = Iterators.filter(i -> itr.x[i] !== missing, eachindex(itr.x))
+Iterators.reverse(itr::SkipMissing) = SkipMissing(Iterators.reverse(itr.x))
 filter(keep, itr::SkipMissing{<:AbstractArray}) = eltype(itr)[x for x in itr if keep(x)]
 
 @inline function iterate(itr::SkipMissing, state...)

@@ -62,10 +62,10 @@ function log1p(z::Complex)
     return Complex(log1p(x * (2 + x) + y * y) / 2, atan(y, 1 + x))
 end
 
-^(z::Complex, p::Complex) = complex_power(promote(float(z), float(p))...)
+^(z::Complex, p::Complex) = complex_power(map(float, promote(z, p))...)
 ^(z::Complex{T}, p::Complex{T}) where {T<:Real} = complex_power(float(z), float(p))
-^(z::Complex, p::Real) = complex_power(promote(float(z), complex(float(p)))...)
-^(x::Real, p::Complex) = complex_power(promote(complex(float(x)), float(p))...)
+^(z::Complex, p::Real) = complex_power(map(float, promote(z, p))...)
+^(x::Real, p::Complex) = complex_power(map(float, promote(x, p))...)
 
 function complex_power(z::Complex{T}, p::Complex{T}) where {T}
     if isreal(p)

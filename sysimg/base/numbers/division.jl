@@ -124,7 +124,7 @@ end
 
 "`fld1(x, y)` is the one-based quotient that goes with `mod1`."
 fld1(x::Real, y::Real) = fld1(promote(x, y)...)
-fld1(x::T, y::T) where {T<:Real} = fld(x - mod1(x, y), y) + one(T)
+fld1(x::T, y::T) where {T<:Real} = (steps = fld(x - mod1(x, y), y); steps + one(steps))
 fld1(x::T, y::T) where {T<:Integer} = cld(x, y)
 
 "`fldmod1(x, y)` is `(fld1(x, y), mod1(x, y))`."

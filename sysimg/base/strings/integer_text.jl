@@ -82,6 +82,7 @@ string(b::Bool) = b ? "true" : "false"
 
 "`bitstring(x)`: the bits of a value of a primitive type, most significant first."
 function bitstring(x::T) where {T}
+    x isa BitArray && return join(Int(bit) for bit in x)
     isprimitivetype(T) || throw(ArgumentError("$T not a primitive type"))
     return join(radix_string(byte, 2, 8) for byte in reverse!(primitive_bytes(x)))
 end

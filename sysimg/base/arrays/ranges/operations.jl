@@ -122,8 +122,8 @@ function first(r::OneTo, n::Integer)
     return typeof(r)(min(n, r.stop))
 end
 
-diff(r::OrdinalRange{<:Union{Number,AbstractChar}}; dims::Integer = 1) =
-    dims == 1 ? fill(last(r) - last(r) + step(r), max(length(r) - 1, 0)) : throw_bad_diff_dimension(dims, 1)
+diff(r::AbstractRange; dims::Integer = 1) =
+    dims == 1 ? [r[i+1] - r[i] for i in firstindex(r):lastindex(r)-1] : throw_bad_diff_dimension(dims, 1)
 
 issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
     isempty(a) || (first(b) <= first(a) && last(a) <= last(b))

@@ -71,6 +71,7 @@ Broadcast.broadcast(f::F, A::AdjOrTransAbsVec) where {F} = map(f, A)
 Base.:-(A::AdjOrTrans) = wrapperop(A)(-A.parent)
 *(x::Number, A::AdjOrTransAbsVec) = wrapperop(A)(A.parent * wrapperop(A)(x))
 *(A::AdjOrTransAbsVec, x::Number) = wrapperop(A)(wrapperop(A)(x) * A.parent)
+\(x::Number, A::AdjOrTransAbsVec) = wrapperop(A)(A.parent / wrapperop(A)(x))
 /(A::AdjOrTransAbsVec, x::Number) = wrapperop(A)(wrapperop(A)(x) \ A.parent)
 
 for op in (:+, :-), Wrapper in (:Adjoint, :Transpose)

@@ -118,7 +118,12 @@ end
 
 function check_fixed_entry(A::AbstractMatrix, value, i::Int, j::Int)
     value == A[i, j] && return nothing
-    throw(ArgumentError("cannot set entry ($i, $j) of a $(nameof(typeof(A))) matrix to $value: it is not stored"))
+    kind = nameof(typeof(A))
+    place = A isa Diagonal ? "off-diagonal entry ($i, $j)" :
+        kind in (:UpperTriangular, :UnitUpperTriangular) && i > j ? "index ($i, $j) in the lower triangular part of an $kind matrix" :
+        kind in (:LowerTriangular, :UnitLowerTriangular) && i < j ? "index ($i, $j) in the upper triangular part of a $kind matrix" :
+        "entry ($i, $j) of a $kind matrix"
+    throw(ArgumentError("cannot set $place to a $(i == j ? "non-unit" : "nonzero") value ($value)"))
 end
 
 for flip in (:adjoint, :transpose)

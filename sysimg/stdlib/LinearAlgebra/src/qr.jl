@@ -154,6 +154,9 @@ qr(A::AbstractVecOrMat, pivoting::Union{NoPivot,ColumnNorm} = NoPivot(); options
 
 qr(Q::AbstractQ, pivoting::Union{NoPivot,ColumnNorm} = NoPivot()) = qr(Matrix(Q), pivoting)
 
+# Julia has another type for its blocked form of the same factors.
+const QRCompactWY, QRCompactWYQ = QR, QRPackedQ
+
 "`qr!(A[, ColumnNorm()]; blocksize)` is `qr`, working in `A`. LAPACK chooses the size of the blocks itself."
 qr!(A::AbstractMatrix, ::NoPivot = NoPivot(); blocksize::Integer = 36) =
     QR((is_worth_lapack(A) ? LAPACK.geqrf!(A) : triangularize!(A, false)[1:2])...)

@@ -46,7 +46,7 @@ adjoint(F::SVD) = SVD(copy(F.V), F.S, copy(F.U'))
 
 # How many of the singular values of `A` count as nonzero.
 function count_significant(values::AbstractVector, A; atol::Real = 0,
-                           rtol::Real = atol > 0 ? 0 : min(size(A, 1), size(A, 2)) * eps(eltype(values)))
+                           rtol::Real = atol > 0 ? 0 : min(size(A, 1), size(A, 2)) * eps(float(eltype(values))))
     return isempty(values) ? 0 : count(>(max(atol, rtol * first(values))), values)
 end
 
@@ -70,11 +70,19 @@ function pinv(F::SVD; tolerances...)
     return F.V[:, kept] * (Diagonal(F.S[kept]) \ F.U[:, kept]')
 end
 
-pinv(A::AbstractMatrix; tolerances...) = A isa Diagonal ? Diagonal(map(pinv, A.diag)) : pinv(svd(A); tolerances...)
+function pinv(A::AbstractMatrix; tolerances...)
+    A isa Diagonal || return pinv(svd(A); tolerances...)
+    least = max(get(tolerances, :atol, 0), get(tolerances, :rtol, 0) * maximum(abs, A.diag; init = 0))
+    return Diagonal(map(x -> pinv(abs(x) > least ? x : zero(x)), A.diag))
+end
+
+# A vector has one singular value, which any relative tolerance below one keeps.
+inverse_square_norm(v::AbstractArray, tolerance::Real) = pinv(sum(abs2, v) * (tolerance < 1))
+
 pinv(A::AbstractMatrix, rtol::Real) = pinv(A; rtol)
-pinv(v::AbstractVector{<:Real}, tolerance::Real = 0) = transpose(v) * pinv(sum(abs2, v))
-pinv(v::AbstractVector, tolerance::Real = 0) = v' * pinv(sum(abs2, v))
-pinv(row::AdjOrTransAbsVec, tolerance::Real = 0) = vec(conj(collect(row))) * pinv(sum(abs2, row))
+pinv(v::AbstractVector{<:Real}, tolerance::Real = 0) = transpose(v) * inverse_square_norm(v, tolerance)
+pinv(v::AbstractVector, tolerance::Real = 0) = v' * inverse_square_norm(v, tolerance)
+pinv(row::AdjOrTransAbsVec, tolerance::Real = 0) = vec(conj(collect(row))) * inverse_square_norm(row, tolerance)
 pinv(x::Number) = iszero(x) ? zero(x / oneunit(x)) : inv(x)
 
 solve_least_squares(F::SVD, B::AbstractVecOrMat) = pinv(F) * B

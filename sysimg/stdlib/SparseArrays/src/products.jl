@@ -67,6 +67,10 @@ for (Left, Right) in ((:SparseOperand, :AbstractVecOrMat), (:AbstractVecOrMat, :
         add_product!(rescale!(C, β), A, B, α)
 end
 
+Base.:\(D::Diagonal, S::Union{SparseMatrixCSC,FlippedSparse}) = inv(D) * sparse(S)
+Base.:/(S::Union{SparseMatrixCSC,FlippedSparse}, D::Diagonal) = sparse(S) * inv(D)
+Base.:^(S::FlippedSparse, n::Integer) = sparse(S)^n
+
 function sparse_dot(S::Compressed, B::AbstractArray)
     size(S) == size(B) || throw(DimensionMismatch("the arguments have sizes $(size(S)) and $(size(B))"))
     total = dot(zero(eltype(S)), zero(eltype(B)))
