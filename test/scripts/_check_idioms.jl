@@ -97,6 +97,20 @@ function walk(n)
     return is_even(n)
 end
 
+struct Tally
+    count::Int
+    label::String
+    Tally(count, label) = (count < 0 && println("negative"); new(count, label))
+end
+const Counted = Union{Tally,Square}
+tally_of(c::Counted) = c isa Tally ? c.count : c.side
+Base.getproperty(s::Square, name::Symbol) = name === :sidelength ? getfield(s, :side) : getfield(s, name)
+function tallied(list)
+    index::Int = findfirst(iseven, list)
+    parts = (index, "label")
+    return tally_of(Tally(parts[index - 1], parts[index])) + Any[Square(1)][1].sidelength
+end
+
 convert_as(kind, x) = kind === :text ? uppercase(x) : x + 1
 const ACTIONS = Dict("up" => x -> x + 1, "loud" => x -> uppercase(x))
 
@@ -119,4 +133,4 @@ println(explain(() -> 1 + "a"), explain(() -> Dict()[1]), explain(() -> error("p
 println(walk(4), convert_as(:text, "a"), convert_as(:number, 1), ACTIONS["up"](1), ACTIONS["loud"]("a"))
 state = "now text"
 println(uppercase(state), eval(quote made = 5 end))
-println(made)
+println(made, tallied([1, 2]))

@@ -67,7 +67,8 @@ def edits_in(code: str, start: int, end: int, chooser: random.Random) -> Iterato
         if spans:
             yield "missing argument", (spans[-1][0] - (len(spans) > 1), spans[-1][1], "")
             first, last = chooser.choice(spans)
-            yield "argument type", (first, last, "1.5" if "§" in code[first:last] else '"oops"')
+            others = ["1.5", "[1, 2]"] if "§" in code[first:last] else ['"oops"', f"string({code[first:last]})"]
+            yield "argument type", (first, last, chooser.choice(others + [":oops", "nothing"]))
 
 
 def edits_by_kind(text: str, chooser: random.Random) -> dict[str, list[Edit]]:

@@ -57,7 +57,8 @@ function field_fault(finder::FaultFinder, statement::Statement)
     end
     type = receiver_type(arguments[2])
     is_missing = statement.type === Union{} ? !may_have_field(type, name) :
-                 !isconcretetype(type) && get!(() -> is_stray_field(finder.program, name), finder.stray_fields, name)
+                 !isconcretetype(type) && (type === Any || !(Module <: type)) &&
+                 get!(() -> is_stray_field(finder.program, name), finder.stray_fields, name)
     return is_missing ? Fault(:missing_field, arguments, name) : nothing
 end
 

@@ -15,6 +15,19 @@ end
 
 resembles(a::String, b::String) = startswith(a, b) || Base.edit_distance(a, b) <= (length(b) > 3 ? 2 : 1)
 
+# Whether the program may have objects whose properties its text does not name.
+function makes_up_properties(program::Program)
+    haskey(program.definitions, :getproperty) && return true
+    source = Expr(:block, program.sources...)
+    names, splats_fields = names_in(source), Ref(false)
+    walk(source) do part
+        splats_fields[] |= isexpr(part, :tuple, 1) && isexpr(part.args[1], :parameters) &&
+                           any(field -> isexpr(field, :...), part.args[1].args)
+        true
+    end
+    return :Symbol in names && (:NamedTuple in names || splats_fields[])
+end
+
 # Whether nothing can have a property of this name, which the program has only after a dot and which looks like a slip.
 function is_stray_field(program::Program, name::Symbol)
     (program.is_open || name in LIBRARY_PROPERTIES) && return false
@@ -25,7 +38,7 @@ function is_stray_field(program::Program, name::Symbol)
             is_slip[] |= any(field -> resembles(text, String(field)), fields)
         end
     end
-    is_slip[] && !is_known[] || return false
+    is_slip[] && !is_known[] && !makes_up_properties(program) || return false
     function visit(@nospecialize(ex))
         is_known[] |= ex === name || (ex isa String && occursin(text, ex))
         isexpr(ex, :., 2) && ex.args[2] isa QuoteNode || return true
@@ -35,6 +48,7 @@ function is_stray_field(program::Program, name::Symbol)
     foreach(ex -> walk(visit, ex), program.sources)
     is_known[] && return false
     for mod in union(Base.loaded_modules_array(), Base.standard_libraries())
+        isdefinedglobal(mod, name) && mod !== Base && Base.binding_owner(mod, name) === mod && return false
         each_struct(fields -> is_known[] |= name in fields, mod)
     end
     return !is_known[]

@@ -78,7 +78,11 @@ function add_running_names!(names::Set{Symbol}, @nospecialize(ex))
     ex isa QuoteNode && ex.value isa Expr && return add_running_names!(names, ex.value)
     ex isa Expr && !is_qualified(ex) || return add_names!(names, ex)
     call = signature_call(ex)
-    if call === nothing
+    if ex.head === :curly
+        # A type's parameters are not called.
+        add_running_names!(names, ex.args[1])
+        foreach(part -> part isa Symbol || add_running_names!(names, part), ex.args[2:end])
+    elseif call === nothing
         ex.head === :foreigncall && push!(names, :ccall)
         foreach(part -> add_running_names!(names, part), ex.args)
     else

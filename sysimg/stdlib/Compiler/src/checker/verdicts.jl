@@ -21,12 +21,17 @@ function names_absence(@nospecialize(type))
 end
 
 # Lowering makes statements that fail for a case which the source does not spell out: it reads an unassigned variable to
-# throw for an empty box, and calls `f(x)` for `f(x; keywords...)` in case there are none.
+# throw for an empty box, converts the members of a union that are not of a declared type, and calls `f(x)` for
+# `f(x; keywords...)` in case there are none.
 function is_artefact(all::Vector{Statement}, index::Int, fault::Fault)
     statement = all[index]
     nearby = all[max(1, index - 5):min(end, index + 5)]
     if statement.kind === :local
         return any(other -> callee_of(other) === isdefined && widenconst(other.arguments[2]) === Core.Box, nearby)
+    end
+    if callee_of(statement) === convert
+        test = findprev(other -> other.kind === :call, all, index - 1)
+        test !== nothing && callee_of(all[test]) === isa && !(all[test].type isa Const) && return true
     end
     passes_keywords(other) = other !== statement && other.lines == statement.lines &&
                              any(known -> constant_in(known) === Core.kwcall, other.arguments)
