@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Time Juliet beside another Julia runtime, and print a Markdown table of the ratios.
 
-A group is a folder here, whose programs warm up and then print "seconds: X" for one call. Three more are:
+A group is a folder here, whose programs warm up and then print "seconds: X" for one call. Four more are:
 
     startup    the wall time of -e 'println(1)'
     latency    the wall time of each whole script in test/conformance/programs
     cold       how much longer a kernel's first call takes than its steady one; Juliet alone
+    pauses     the collector's median and longest pause in each program of alloc
 
 The two runtimes take turns. Each figure is the best of the runs, and counts only if both print the same.
 """
@@ -24,7 +25,7 @@ import tempfile
 import time
 
 HERE = pathlib.Path(__file__).resolve().parent
-GROUPS = ["startup", "latency", "kernels", "cold", "alloc", "dynamic", "library", "threads"]
+GROUPS = ["startup", "latency", "kernels", "cold", "alloc", "pauses", "dynamic", "library", "threads"]
 SECONDS = re.compile(rb"^seconds: (\S+)\n\Z", re.MULTILINE)
 STARTUP_RUNS = 20
 
@@ -91,6 +92,20 @@ def measure_cold_calls(juliet: str, runs: int) -> None:
         print(f"| {program.stem} | {cold:.3f} | {steady:.3f} | {cold - steady:.3f} |", flush=True)
 
 
+def measure_pauses(runtimes: list[str]) -> None:
+    print("| benchmark | Juliet: pauses | median, ms | longest, ms | other: pauses | median, ms | longest, ms |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for program in sorted((HERE / "alloc").glob("*.jl")):
+        cells = [program.stem]
+        for runtime in runtimes:
+            command = [runtime, "--startup-file=no", "-e", f'GC.enable_logging(true); include("{program}")']
+            log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+            pauses = [float(pause) for pause in re.findall(r"GC: pause ([\d.]+)ms", log)]
+            figures = [f"{statistics.median(pauses):.2f}", f"{max(pauses):.2f}"] if pauses else ["", ""]
+            cells += [str(len(pauses)), *figures]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
 def main() -> int | str:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
@@ -108,6 +123,8 @@ def main() -> int | str:
         try:
             if group == "cold":
                 measure_cold_calls(options.juliet, options.runs)
+            elif group == "pauses":
+                measure_pauses([options.juliet, other])
             else:
                 ratios += compare_group(group, [options.juliet, other], options.runs)
         except FileNotFoundError as error:

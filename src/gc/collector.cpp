@@ -6,6 +6,7 @@
 #include "gc/collector.h"
 
 #include <chrono>
+#include <cstdio>
 
 #include "gc/pacing.h"
 #include "gc/roots.h"
@@ -30,6 +31,7 @@ struct Collector {
     Marker marker;
     Statistics totals;
     std::atomic<bool> is_enabled = true;
+    std::atomic<bool> is_logging = false;
 
     std::atomic<size_t> young_bytes = 0;
     size_t young_budget = kSmallestYoungBudget;
@@ -99,6 +101,11 @@ void verify_if_affordable() {
     collector->verification_credit = -static_cast<int64_t>(verify_heap());
 }
 
+void log_collection(uint64_t nanoseconds, size_t freed_bytes, bool full) {
+    std::fprintf(stderr, "GC: pause %.2fms. collected %fMB. %s\n", static_cast<double>(nanoseconds) / 1e6,
+                 static_cast<double>(freed_bytes) / kMegabyte, full ? "full" : "incr");
+}
+
 void run_collection(void* requested) {
     const auto start = std::chrono::steady_clock::now();
     Statistics& totals = collector->totals;
@@ -113,7 +120,7 @@ void run_collection(void* requested) {
     mark_heap(marker);
     sweep_space(full);
 
-    collector->young_bytes = 0;
+    const size_t bytes_before = totals.live_bytes + collector->young_bytes.exchange(0);
     totals.live_bytes = (full ? 0 : totals.live_bytes) + marker.totals().cell_bytes + marker.totals().large_bytes;
     if (full) {
         plan_next_full_collection();
@@ -125,6 +132,7 @@ void run_collection(void* requested) {
     totals.full_collections += full ? 1 : 0;
     totals.pause_nanoseconds += pause;
     totals.longest_pause_nanoseconds = std::max(totals.longest_pause_nanoseconds, pause);
+    if (collector->is_logging) log_collection(pause, bytes_before - std::min(bytes_before, totals.live_bytes), full);
 }
 
 // Another thread's collection will do as well.
@@ -136,6 +144,8 @@ void collect_unless_under_way(Collection kind) {
 
 void start(const Client& client) { collector->client = client; }
 bool set_enabled(bool enabled) { return collector->is_enabled.exchange(enabled); }
+void set_logging(bool enabled) { collector->is_logging = enabled; }
+bool is_logging() { return collector->is_logging; }
 void set_stress(uint64_t allocations) { collector->stress_interval = allocations; }
 
 void set_heap_size_hint(size_t bytes) {

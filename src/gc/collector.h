@@ -42,6 +42,8 @@ struct Statistics {
     uint64_t longest_pause_nanoseconds = 0;
 };
 Statistics statistics();
+void set_logging(bool enabled);  // of each collection, on standard error
+bool is_logging();
 
 // ---- Finalizers. The collector only queues them: see `runtime/finalizers.h`.
 

@@ -40,6 +40,22 @@ bool has_cards(const Object* object) {
     return (type_word(object) & kImageBit) == 0 && !lies_in_block(object) && has_elements(layout_of(object));
 }
 
+// The runtime's large tables are such objects, and scanning one whole would touch most pages of the image.
+bool is_long_row_in_image(const Object* object) {
+    constexpr size_t kShortestRow = 256;
+    const Layout* layout = layout_of(object);
+    return (type_word(object) & kImageBit) != 0 && has_elements(layout) &&
+           elements_of(object, layout).count >= kShortestRow;
+}
+
+void add_written_elements(Marker& marker, ThreadState& thread) {
+    for (const auto& [object, begin, end] : thread.written_elements) {
+        roots->written_in_image.insert(object);
+        if (!marker.is_full()) marker.add_elements(elements_of(object, layout_of(object)).within(begin, end));
+    }
+    thread.written_elements.clear();
+}
+
 void add_dirty_cards(Marker& marker, Value object) {
     LargeObject* large = LargeObject::of(object);
     large->has_dirty_cards.store(false, std::memory_order_relaxed);
@@ -57,8 +73,15 @@ void add_dirty_cards(Marker& marker, Value object) {
 
 }  // namespace
 
-// An object with cards stays watched, so that each store marks its card. Any other is remembered whole, once.
+// An object with cards stays watched, so that each store marks its card, and so does a long row in the image while few
+// stores are listed. Any other is remembered whole, once.
 void remember(const Object* parent, const void* slot, size_t bytes) {
+    constexpr size_t kMostListed = 16384;
+    if (is_long_row_in_image(parent) && this_thread->written_elements.size() < kMostListed) {
+        const auto* begin = static_cast<const char*>(slot);
+        this_thread->written_elements.push_back({const_cast<Value>(parent), begin, begin + bytes});
+        return;
+    }
     if (has_cards(parent)) {
         if (bytes == 0 || elements_of(parent, layout_of(parent)).count == 0) return;
         LargeObject* large = LargeObject::of(parent);
@@ -84,6 +107,7 @@ void add_remembered_objects(Marker& marker) {
             if (!marker.is_full()) marker.add_contents(object);
         }
         thread->remembered.clear();
+        add_written_elements(marker, *thread);
     }
     if (!marker.is_full()) return;
     for (Value object : roots->written_in_image.objects()) marker.add_contents(object);

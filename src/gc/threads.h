@@ -5,11 +5,19 @@
 
 namespace juliet::gc {
 
+// A part of a long row of elements in the image, which has no cards.
+struct WrittenElements {
+    Value object;
+    const char* begin;
+    const char* end;
+};
+
 // Never freed: a thread that detaches leaves its state to the next one that attaches.
 struct ThreadState {
     Mutator mutator;
     std::array<Block*, kUsedSizeClasses> blocks = {};  // from which the next runs come
     std::vector<Value> remembered;
+    std::vector<WrittenElements> written_elements;
     std::vector<void*> host_variables;  // see `host_roots.h`; may hold nulls
 
     // These include what is still free in the runs.

@@ -124,6 +124,8 @@ JULIET_NATIVE(void, juliet_gc_collect, (bool full)) {
 }
 
 JULIET_NATIVE(bool, juliet_gc_enable, (bool enabled)) { return gc::set_enabled(enabled); }
+JULIET_NATIVE(void, juliet_gc_enable_logging, (bool enabled)) { gc::set_logging(enabled); }
+JULIET_NATIVE(bool, juliet_gc_is_logging, ()) { return gc::is_logging(); }
 JULIET_NATIVE(void, juliet_gc_note_external, (size_t bytes)) { gc::note_external_allocation(bytes); }
 
 JULIET_NATIVE(uint64_t, juliet_gc_marker_count, ()) { return gc::marker_count(); }

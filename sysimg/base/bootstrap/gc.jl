@@ -25,7 +25,7 @@ baremodule GC
 
 using ..Base
 
-public gc, enable, enable_finalizers, safepoint, @preserve
+public gc, enable, enable_finalizers, enable_logging, logging_enabled, safepoint, @preserve
 
 "`GC.gc([full = true])` collects garbage now."
 gc(full::Bool = true) = ccall(:juliet_gc_collect, Cvoid, (Bool,), full)
@@ -40,6 +40,12 @@ function enable_finalizers(on::Bool = true)
     return nothing
 end
 disable_finalizers() = enable_finalizers(false)
+
+"`GC.enable_logging(on = true)` makes each collection report its pause and what it freed on standard error."
+enable_logging(on::Bool = true) = ccall(:juliet_gc_enable_logging, Cvoid, (Bool,), on)
+
+"`GC.logging_enabled()` says whether collections are reported."
+logging_enabled() = ccall(:juliet_gc_is_logging, Bool, ())
 
 "`GC.safepoint()` lets a collection that another thread asked for go ahead. Every call and loop does that already."
 safepoint() = nothing
