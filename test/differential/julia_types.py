@@ -31,6 +31,9 @@ class Float(Type):
 class Atom(Type):
     values: list[str]
 
+    def is_concrete(self) -> bool:
+        return self.name not in ("Type", "Function")
+
 
 @dataclasses.dataclass(eq=False)
 class Union(Type):
@@ -103,6 +106,8 @@ NOTHING = Atom("Nothing", "nothing", ["nothing"])
 SYMBOL = Atom("Symbol", "(:a)", ["(:a)", "(:b)", "(:c)"])
 STRING = Atom("String", '""', ['""', '"a"', '"αβ"'])
 CHAR = Atom("Char", "'a'", ["'a'", "'z'", "'∀'"])
+TYPE = Atom("Type", "Int", ["Int", "Float64", "Real", "Vector", "Union{Int, Nothing}"])
+FUNCTION = Atom("Function", "abs", ["abs", "identity", "zero"])
 
 
 def is_number(type: Type) -> bool:
@@ -134,6 +139,12 @@ def named_tuple_of(members: list[Type]) -> Record:
     declared = ", ".join(f"{name}::{member.name}" for name, member in zip(names, members))
     fields = [Field(f".{name}", member, False) for name, member in zip(names, members)]
     return record(f"@NamedTuple{{{declared}}}", fields, f"(; {', '.join(f'{name} = %s' for name in names)})")
+
+
+def bulky_of(first: Type, last: Type) -> Record:
+    """Too large to be held in registers."""
+    name = f"Bulky{{{first.name}, {last.name}}}"
+    return record(name, [Field(".a", first, False), Field(".b", last, False)], f"{name}(%s, PADDING, %s)")
 
 
 def ref_of(element: Type) -> Record:

@@ -2,9 +2,10 @@
 # With the argument `verbose`, the values are printed too.
 module Prelude
 
-export Oops, attempt, boxed, call, checksum, content, culprit, either, filled, grow!, guarded, keep, last_of, oops,
-    paired, pass, ramp, rank, recall, remind, report, run_of, run_program, see, shorten!, stored, sweep, throw_oops, twice,
-    wrap
+export Bulky, Oops, PADDING
+export attempt, boxed, call, checksum, content, culprit, either, filled, grow!, guarded, keep, last_of, oops,
+    paired, pass, ramp, rank, recall, remind, report, run_of, run_program, see, shorten!, stored, sweep, throw_if,
+    throw_oops, twice, wrap
 
 const VERBOSE = "verbose" in ARGS
 const TRACE = Ref(UInt64(0))
@@ -14,6 +15,13 @@ const REMINDER = Ref{Any}(nothing)
 struct Oops <: Exception
     value::Any
 end
+
+struct Bulky{A,B}
+    a::A
+    padding::NTuple{25,Int8}
+    b::B
+end
+const PADDING = ntuple(Int8, 25)
 
 mix(h::UInt64, x::UInt64) = xor(h, h >> 29, x) * 0x9e3779b97f4a7c15 + 0x1
 
@@ -29,7 +37,8 @@ name_of_type(@nospecialize(x)) = getfield(typeof(x), :name).name
 # array at fault are the same in every implementation.
 function digest(@nospecialize(x), depth::Int)::UInt64
     x isa Union{Real,Char,String,Symbol} && return digest(Base.inferencebarrier(x))
-    (depth == 0 || x isa Function) && return UInt64(0)
+    x isa Type && return UInt64((x <: Real) + 2(x <: Integer) + 4(Int <: x) + 8(x isa DataType))
+    (depth == 0 || x isa Function) && return UInt64((x === abs) + 2(x === zero))
     x isa BoundsError && return mix(UInt64(400), x.a isa Array ? digest(x.a, depth - 1) : UInt64(0))
     x isa Union{Vector{Int},Matrix{Int},Vector{Float64},Matrix{Float64}} && return checksum(Base.inferencebarrier(x))
     h = digest(name_of_type(x))
@@ -130,6 +139,7 @@ end
 
 oops(x) = throw(Oops(x))
 @noinline throw_oops(x) = throw(Oops(x))
+@noinline throw_if(c::Bool) = c && throw(Oops(c))
 
 "The object that an error is about."
 @noinline culprit(@nospecialize(e)) = e isa Oops ? e.value : e isa BoundsError && e.a isa Array ? e.a : e

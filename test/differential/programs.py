@@ -14,6 +14,7 @@ from expressions import expression, fresh
 from julia_types import BOOL, INT, NOTHING, Closure, Field, Record, Type, Union
 from scope import Chooser, Function, Place, Scope
 
+ATOMS = [BOOL, BOOL, types.SYMBOL, types.STRING, types.CHAR, types.TYPE, types.TYPE, types.FUNCTION]
 Focus = Callable[[Scope], str]
 
 
@@ -42,9 +43,9 @@ class Writer:
         choose = self.choose
         others = choose.random.sample(types.INTEGERS[1:] + types.FLOATS + [types.FLOAT64] * 3, choose.between(1, 3))
         choose.numbers = list(dict.fromkeys([INT, *others]))
-        choose.types = [*choose.numbers, *choose.pick([[], [], [BOOL], [BOOL], [types.SYMBOL], [types.STRING], [types.CHAR]])]
+        choose.types = [*choose.numbers, *choose.random.sample(ATOMS, choose.pick([0, 1, 1]))]
         makers = [self.union, self.union, self.any_number, self.tuple, self.struct, self.struct, self.struct,
-                  self.family, self.ref, self.vector, self.vector, self.vector, self.matrix]
+                  self.family, self.ref, self.vector, self.vector, self.vector, self.matrix, self.bulky, self.wide_union]
         for _ in range(choose.between(1, 4)):
             self.add_type(choose.pick(makers)())
 
@@ -61,6 +62,14 @@ class Writer:
         if len(members) == 1 or self.choose.chance(0.5):
             members = [NOTHING, *members[:self.choose.between(1, 3)]]
         return types.union(members, "Any" if self.choose.chance(0.25) else None)
+
+    def wide_union(self) -> Type:
+        """Around the number of members at which a union is no longer held unboxed."""
+        others = self.choose.random.sample([*types.INTEGERS[1:], *types.FLOATS, BOOL, NOTHING], self.choose.between(4, 7))
+        return types.union([INT, *others])
+
+    def bulky(self) -> Type:
+        return types.bulky_of(*self.some_types(2, 2))
 
     def any_number(self) -> Type:
         return types.union(self.choose.numbers, self.choose.pick(["Real", "Number"]), is_any_number=True)
@@ -94,6 +103,9 @@ class Writer:
             declared.append(f"Union{{Nothing, {head}}}")
         lines = "".join(f"    {'const ' * (is_mutable and not field.is_assignable)}{field.access[1:]}::{type}\n"
                         for field, type in zip(fields, declared))
+        if fields and head == name and all(field.is_assignable for field in fields) and choose.chance(0.3):
+            names = [field.access[1:] for field in fields]
+            lines += f"    {name}({', '.join(names)}) = (s = new(); {''.join(f's.{each} = {each}; ' for each in names)}s)\n"
         self.add(f"{'mutable ' * is_mutable}struct {head} <: {parent}\n{lines}end")
         record = types.record(full_name, fields, f"{full_name}({', '.join(['%s'] * len(fields))})", is_mutable)
         link.members.append(record)

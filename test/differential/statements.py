@@ -251,6 +251,19 @@ def protection(scope: Scope, protected: str | None = None) -> str:
     return text + "end"
 
 
+def interruption(scope: Scope) -> str:
+    """An exception between two assignments, with no branch that would show the handler the first."""
+    choose = scope.choose
+    type = choose.pick([each for each in choose.types if isinstance(each, Union)] or choose.types)
+    first, second, third = (expression(scope, choose.pick(type.members) if isinstance(type, Union) else type, 0)
+                            for _ in range(3))
+    variable, test = Place(choose.name("v"), type), choose.name("t")
+    start = f"{test} = {condition(scope)}\n{variable.text} = {first}\n"
+    scope.variables.append(variable)
+    steps = [f"{variable.text} = {second}", f"throw_if({test})", f"{variable.text} = {choose.pick([first, third])}"]
+    return f"{start}{protection(scope, ''.join(map(marks.statement, steps)))}\nsee({variable.text})"
+
+
 def is_mutable(type: Type) -> bool:
     return isinstance(type, (Vector, Matrix)) or (isinstance(type, Record) and type.is_mutable)
 
@@ -356,7 +369,7 @@ def jumps(scope: Scope) -> str | None:
 
 SIMPLE = {assignment: 10, update: 8, showing: 3, swap: 1, leaving: 2, throwing: 3, closure_statement: 4}
 COMPOUND = {closure_definition: 3, do_block: 1, branch: 2, branch_on_type: 3, protection: 4, counted_loop: 7,
-            loop_over_items: 2, loop_over_indices: 8, jumps: 0.6}
+            interruption: 1.5, loop_over_items: 2, loop_over_indices: 8, jumps: 0.6}
 ALL = SIMPLE | COMPOUND | {branch: 6, counted_loop: 4, loop_over_indices: 3, declaration: 6, late_definition: 0.6,
                            alias: 2, destructuring: 1, resizing: 2, whole_array: 0.6, retention: 1, collection: 0.3,
                            function_statement: 6}

@@ -113,7 +113,7 @@ end
 @propagate_inbounds getindex(A::Matrix, i::Int, j::Int) = memoryrefget(element_ref(A, i, j), :not_atomic, false)
 @propagate_inbounds getindex(A::Array{<:Any,3}, i::Int, j::Int, k::Int) =
     memoryrefget(element_ref(A, i, j, k), :not_atomic, false)
-@propagate_inbounds getindex(A::Array, i::Integer) = A[to_index(i)]
+@propagate_inbounds getindex(A::Array, i::Integer) = A[to_index(A, i)]
 @propagate_inbounds getindex(A::Array, index::CartesianIndex) = A[index.I...]
 
 @propagate_inbounds function setindex!(A::Matrix{T}, value, i::Int, j::Int) where {T}
@@ -128,7 +128,7 @@ end
     return A
 end
 
-@propagate_inbounds setindex!(A::Array, value, i::Integer) = setindex!(A, value, to_index(i))
+@propagate_inbounds setindex!(A::Array, value, i::Integer) = setindex!(A, value, to_index(A, i))
 @propagate_inbounds setindex!(A::Array, value, index::CartesianIndex) = setindex!(A, value, index.I...)
 
 @inline function getindex(A::Array{T}, r::Union{UnitRange{Int},OneTo{Int}}) where {T}

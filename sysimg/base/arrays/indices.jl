@@ -29,6 +29,7 @@ indexable(index) = index isa LogicalIndex ? collect(index) : index
 
 "`to_index(A, i)` converts one index to an `Int` or an array of indices. Index types extend `to_index(i)`."
 to_index(A, i) = to_index(i)
+to_index(::Array, i::UInt) = i % Int  # one that is too large is out of bounds, and needs no check of its own
 to_index(i::Integer) = convert(Int, i)::Int
 to_index(i::Bool) = throw_invalid_index(i)
 to_index(mask::AbstractArray{Bool}) = LogicalIndex(mask)
