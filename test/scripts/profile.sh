@@ -4,11 +4,11 @@ juliet=$1
 
 cat > library.jl <<'END'
 using Profile, Test
-@inline inner(x) = x * 1.0000001 + 1 / x
+@inline inner(x) = x * 1.0000001 + sin(x)
 @noinline function work(n)
     x = 1.0
     for i in 1:n
-        x = inner(x) + sin(x)
+        x = inner(x) + 1 / x
     end
     x
 end
