@@ -190,7 +190,7 @@ ifdef BASE
 	@$(MAKE) -C build/base BASE= all
 	@bench/run.py --juliet $(JULIET) --other build/base/$(JULIET) --at-most 1.1 $(BENCHMARKS)
 else
-	@bench/run.py --juliet $(JULIET) --other $(JULIA) $(BENCHMARKS)
+	@bench/run.py --juliet $(JULIET) --other $(JULIA) --chart $(BUILD)/performance.svg $(BENCHMARKS)
 endif
 
 PREFIX ?= /usr/local

@@ -24,6 +24,9 @@ import sys
 import tempfile
 import time
 
+sys.dont_write_bytecode = True
+import chart
+
 HERE = pathlib.Path(__file__).resolve().parent
 GROUPS = ["startup", "latency", "kernels", "cold", "alloc", "pauses", "dynamic", "library", "threads"]
 SECONDS = re.compile(rb"^seconds: (\S+)\n\Z", re.MULTILINE)
@@ -69,16 +72,17 @@ def compare(name: str, runtimes: list[str], arguments: list[str], stdin: pathlib
     return ratio
 
 
-def compare_group(group: str, runtimes: list[str], runs: int) -> list[float]:
+def compare_group(group: str, runtimes: list[str], runs: int) -> dict[str, float]:
     print("| benchmark | Juliet, s | other, s | ratio | Juliet, MB | other, MB |\n|---|--:|--:|--:|--:|--:|")
     if group == "startup":
-        return [compare(group, runtimes, ["-e", "println(1)"], None, STARTUP_RUNS)]
+        return {group: compare(group, runtimes, ["-e", "println(1)"], None, STARTUP_RUNS)}
     folder = HERE.parent / "test/conformance/programs" if group == "latency" else HERE / group
-    ratios = []
+    ratios = {}
     for program in sorted(folder.glob("[!_]*.jl")):
         stdin = program.with_suffix(".in")
-        ratios.append(compare(program.stem, runtimes, arguments_of(program), stdin if stdin.exists() else None, runs))
-    print(f"| **geometric mean** | | | **{statistics.geometric_mean(ratios):.3f}** | | |")
+        ratios[f"{group}/{program.stem}"] = compare(program.stem, runtimes, arguments_of(program),
+                                                    stdin if stdin.exists() else None, runs)
+    print(f"| **geometric mean** | | | **{statistics.geometric_mean(ratios.values()):.3f}** | | |")
     return ratios
 
 
@@ -106,6 +110,12 @@ def measure_pauses(runtimes: list[str]) -> None:
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def with_latency_as_one(ratios: dict[str, float]) -> dict[str, float]:
+    scripts = [ratio for name, ratio in ratios.items() if name.startswith("latency/")]
+    mean = {"latency, geometric mean": statistics.geometric_mean(scripts)} if scripts else {}
+    return mean | {name: ratio for name, ratio in ratios.items() if not name.startswith("latency/")}
+
+
 def main() -> int | str:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
@@ -113,11 +123,12 @@ def main() -> int | str:
     parser.add_argument("--other", default="julia", help="the runtime to compare with")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--at-most", type=float, default=math.inf, help="fail if any ratio is above this")
+    parser.add_argument("--chart", type=pathlib.Path, help="also draw the ratios in this SVG file")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
     other = os.path.abspath(options.other) if os.sep in options.other else options.other
-    ratios: list[float] = []
+    ratios: dict[str, float] = {}
     for group in options.groups or GROUPS:
         print(f"\n### {group}\n")
         try:
@@ -126,10 +137,12 @@ def main() -> int | str:
             elif group == "pauses":
                 measure_pauses([options.juliet, other])
             else:
-                ratios += compare_group(group, [options.juliet, other], options.runs)
+                ratios |= compare_group(group, [options.juliet, other], options.runs)
         except FileNotFoundError as error:
             sys.exit(f"cannot run {error.filename}; name the runtime to compare with in JULIA= or --other")
-    slower = sum(ratio > options.at_most for ratio in ratios)
+    if options.chart:
+        options.chart.write_text(chart.draw(with_latency_as_one(ratios)))
+    slower = sum(ratio > options.at_most for ratio in ratios.values())
     return f"{slower} ratios are above {options.at_most}" if slower else 0
 
 
