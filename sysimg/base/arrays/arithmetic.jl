@@ -26,7 +26,7 @@ for op in (:+, :-)
     end
 end
 
-+(A::AbstractArray) = eltype(A) <: Number && eltype(A) !== Bool ? A : broadcast(+, A)
++(A::AbstractArray) = eltype(A) <: Number ? A : broadcast(+, A)
 *(A::AbstractMatrix) = A
 *(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(*, x, A)
 *(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(*, A, x)

@@ -90,6 +90,7 @@ for (maker, element) in ((:zeros, :zero), (:ones, :one))
         $maker(dims::DimOrInd...) = $maker(Float64, dims)
         $maker(dims::Tuple{Vararg{DimOrInd}}) = $maker(Float64, dims)
         $maker(::Type{T}, dims::DimOrInd...) where {T} = $maker(T, dims)
+        $maker(::Type{T}, dims::Tuple{Vararg{DimOrInd}}) where {T} = fill!(similar(Array{T}, dims), $element(T))
         $maker(::Type{T}, dims::Tuple{Vararg{Union{Integer,OneTo}}}) where {T} =
             fill!(Array{T}(undef, to_shape(dims)), $element(T))
     end

@@ -46,10 +46,11 @@ convert(::Type{T}, A::AbstractArray) where {T<:BitArray} = A isa T ? A : T(A)::T
 "`falses(dims...)` makes a `BitArray` in which every element is `false`."
 falses(dims::DimOrInd...) = falses(dims)
 falses(dims::Tuple{Vararg{Union{Integer,OneTo}}}) = BitArray(undef, to_shape(dims))
+falses(dims::Tuple{Vararg{DimOrInd}}) = fill!(similar(BitArray, dims), false)
 
 "`trues(dims...)` makes a `BitArray` in which every element is `true`."
 trues(dims::DimOrInd...) = trues(dims)
-trues(dims::Tuple{Vararg{Union{Integer,OneTo}}}) = fill!(falses(dims), true)
+trues(dims::Tuple{Vararg{DimOrInd}}) = fill!(falses(dims), true)
 
 size(B::BitArray) = B.dims
 length(B::BitArray) = B.len

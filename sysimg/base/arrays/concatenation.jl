@@ -159,7 +159,7 @@ function checked_counts(given, kind::String, least::Int)
 end
 
 function repeat_blocks(A::AbstractArray, inner::Dims, outer::Dims)
-    require_one_based_indexing(A)
+    has_offset_axes(A) && return repeat_blocks(copyto!(Array{eltype(A)}(undef, size(A)), A), inner, outer)
     N = max(ndims(A), length(inner), length(outer))
     if N == 1 && isempty(inner) && !isempty(outer)
         dest = similar(A, Checked.checked_mul(Int(length(A)), outer[1]))

@@ -94,6 +94,7 @@ end
 "`vec(A)` is a vector that shares the elements of `A`, in linear order."
 vec(A::AbstractArray) = reshape(A, (length(A),))
 vec(v::AbstractVector) = v
+vec(A::ReshapedArray{<:Any,2,<:AbstractVector}) = A.parent
 
 as_tuple(dims) = dims isa Integer ? (Int(dims),) : map(Int, Tuple(dims))
 

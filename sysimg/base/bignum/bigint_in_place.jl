@@ -43,6 +43,8 @@ function tdiv_qr!(quotient::BigInt, remainder::BigInt, a::BigInt, b::BigInt)
     return (quotient, remainder)
 end
 
+tdiv_qr(a::BigInt, b::BigInt) = tdiv_qr!(BigInt(), BigInt(), a, b)
+
 realloc2!(x::BigInt, bits) = (ccall((:__gmpz_realloc2, libgmp), Cvoid, (mpz_t, Culong), x, bits); x)
 realloc2(bits) = BigInt(; nbits = bits)
 setbit!(x::BigInt, bit) = (ccall((:__gmpz_setbit, libgmp), Cvoid, (mpz_t, Culong), x, bit); x)

@@ -39,6 +39,11 @@ Options() = Options(Pair{Symbol,String}[], nothing, nothing, nothing, false, fal
 const OPTIONS = RefValue(Options())
 JLOptions() = OPTIONS[]
 
+# Julia's codes for two more options: `color` is 0 by default, 1 yes, 2 no, and `fast_math` is always "as the code says".
+getproperty(options::Options, name::Symbol) =
+    name === :color ? Int8(COLOR_OPTION[] === nothing ? 0 : 2 - COLOR_OPTION[]) :
+    name === :fast_math ? Int8(0) : getfield(options, name)
+
 "`isinteractive()`: whether this is an interactive session."
 isinteractive() = OPTIONS[].isinteractive
 

@@ -78,7 +78,7 @@ intersect!(s::AbstractSet, other) = filter!(in(searchable(other)), s)
 intersect!(v::AbstractVector, other) = filter!(in(searchable(other)), unique!(v))
 
 "`setdiff(a, others...)` has the elements of `a` that are in none of the other collections."
-setdiff(a, others...) = afoldl(setdiff!, union!(emptymutable(a, eltype(a)), a), others...)
+setdiff(a, others...) = afoldl(setdiff!, union!(emptymutable(a, joint_eltype(a, others...)), a), others...)
 setdiff(s::AbstractSet, others...) = afoldl(setdiff!, copymutable(s), others...)
 
 "`setdiff!(a, others...)` removes the elements of the other collections from `a`."

@@ -69,6 +69,8 @@ function PersistentDict(d::PersistentDict{K,V}, key, value) where {K,V}
     return PersistentDict{K,V}(with_bucket(d.root, objectid(entry.first), 0, bucket), d.count + !haskey(d, entry.first))
 end
 
+delete(values::NamedTuple, name::Symbol) = structdiff(values, NamedTuple{(name,)})
+
 function delete(d::PersistentDict{K,V}, key) where {K,V}
     haskey(d, key) || return d
     return PersistentDict{K,V}(with_bucket(d.root, objectid(key), 0, bucket_without(d, key)), d.count - 1)

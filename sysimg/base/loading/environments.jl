@@ -219,6 +219,18 @@ function locate_in(env::String, id::PkgId)
     return source === nothing ? nothing : source_file_in(normpath(dirname(env), source), TOML.Table(), id.name)
 end
 
+# What to add to the error about a package that was not found, if a manifest gives a path for it.
+function broken_path_note(id::PkgId)
+    for env in filter(isfile, load_path())
+        manifest = @something manifest_file(env) continue
+        for entry in manifest_entries(manifest, id.name)
+            optional_uuid(entry) == id.uuid && haskey(entry, "path") &&
+                return "\n - $manifest gives the path $(repr(entry["path"])), where the package is not."
+        end
+    end
+    return ""
+end
+
 "`Base.locate_package(id)` is the path of the file that loads a package, or `nothing`."
 function locate_package(id::PkgId)
     for env in load_path()

@@ -114,7 +114,8 @@ function require(id::PkgId)
     file = locate_package(id)
     file === nothing &&
         throw_argument_error("Package ", repr("text/plain", id), " is required but does not seem to be installed:\n",
-                                             " - Run `Pkg.instantiate()` in Julia to install all recorded dependencies.")
+                                             " - Run `Pkg.instantiate()` in Julia to install all recorded dependencies.",
+                             broken_path_note(id))
     package = describe_package(id, file)
     mod = load_package(package)
     append!(WAITING_EXTENSIONS,

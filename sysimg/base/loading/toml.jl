@@ -38,7 +38,7 @@ function parse(text::String; file::Union{String,Nothing} = nothing, make_time = 
     while (skip_blank_lines!(p); !at_end(p))
         current(p) == '[' ? (table = read_header!(p, root)) : read_entry!(p, table)
         skip_spaces!(p)
-        at_end(p) || current(p) in "#\n" || looking_at(p, "\r\n") || fail(p, "expected a new line")
+        at_end(p) || current(p) in "#\n\r" || fail(p, "expected a new line")
     end
     return root
 end
@@ -47,6 +47,7 @@ end
     before = SubString(p.text, 1, prevind(p.text, min(p.position, ncodeunits(p.text) + 1)))
     start = something(findlast('\n', before), 0) + 1
     line = first(eachsplit(SubString(p.text, start), '\n'))
+    isspace(current(p)) && !isascii(current(p)) && (problem *= ", found the space U+" * uppercase(string(UInt32(current(p)); base = 16, pad = 4)))
     throw(ParserError(problem, p.file, count('\n', before) + 1, length(SubString(before, start)) + 1,
                       rstrip(line, '\r')))
 end
@@ -70,7 +71,7 @@ skip_spaces!(p::Parser) = take_while!(c -> c == ' ' || c == '\t', p)
 
 function skip_blank_lines!(p::Parser)
     while (take_while!(in(" \t\r\n"), p); current(p) == '#')
-        take_while!(!=('\n'), p)
+        take_while!(!in("\r\n"), p)
     end
 end
 

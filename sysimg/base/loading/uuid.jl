@@ -8,7 +8,10 @@ struct UUID
 end
 UUID(uuid::UUID) = uuid
 UUID(text::AbstractString) = parse(UUID, text)
-UUID((low, high)::NTuple{2,UInt64}) = UUID((UInt128(high) << 64) | low)
+convert(::Type{NTuple{N,T}}, id::UUID) where {N,T<:Union{UInt32,UInt64}} =
+    N * sizeof(T) == 16 ? ntuple(i -> (id.value >> (8 * sizeof(T) * (N - i))) % T, Val(N)) : throw(MethodError(convert, (NTuple{N,T}, id)))
+UUID(words::NTuple{4,UInt32}) = UUID(foldl((value, word) -> (value << 32) | word, words; init = UInt128(0)))
+UUID((high, low)::NTuple{2,UInt64}) = UUID((UInt128(high) << 64) | low)
 UInt128(uuid::UUID) = uuid.value
 
 const UUID_DASHES = (9, 14, 19, 24)

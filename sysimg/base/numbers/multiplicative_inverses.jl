@@ -13,7 +13,7 @@ struct UnsignedMultiplicativeInverse{T<:Unsigned} <: MultiplicativeInverse{T}
     multiplier::T
     shift::UInt8
 
-    function UnsignedMultiplicativeInverse{T}(divisor::T) where {T}
+    function UnsignedMultiplicativeInverse{T}(divisor::T) where {T<:Unsigned}
         iszero(divisor) && throw(ArgumentError("cannot compute magic for d == 0"))
         bits, shift = 8 * sizeof(T), 8 * sizeof(T) - leading_zeros(divisor - one(T))
         excess = (widen(one(T)) << shift) - divisor
@@ -27,7 +27,7 @@ struct SignedMultiplicativeInverse{T<:Signed} <: MultiplicativeInverse{T}
     multiplier::T
     shift::UInt8
 
-    function SignedMultiplicativeInverse{T}(divisor::T) where {T}
+    function SignedMultiplicativeInverse{T}(divisor::T) where {T<:Signed}
         magnitude = UnsignedMultiplicativeInverse(Base.uabs(divisor))
         return new{T}(divisor, magnitude.multiplier % T, magnitude.shift)
     end
@@ -42,10 +42,10 @@ function quotient(n::T, multiplier::T, shift::UInt8) where {T<:Unsigned}
     return shift == 0 ? n : (high + ((n - high) >> 1)) >> (shift - 0x01)
 end
 
-div(n::T, inverse::UnsignedMultiplicativeInverse{T}) where {T} = quotient(n, inverse.multiplier, inverse.shift)
-div(n::T, inverse::SignedMultiplicativeInverse{T}) where {T} =
+div(n::T, inverse::UnsignedMultiplicativeInverse{T}) where {T<:Integer} = quotient(n, inverse.multiplier, inverse.shift)
+div(n::T, inverse::SignedMultiplicativeInverse{T}) where {T<:Integer} =
     flipsign(quotient(Base.uabs(n), unsigned(inverse.multiplier), inverse.shift) % T, xor(n, inverse.divisor))
-rem(n::T, inverse::MultiplicativeInverse{T}) where {T} = n - div(n, inverse) * inverse.divisor
-divrem(n::T, inverse::MultiplicativeInverse{T}) where {T} = (div(n, inverse), rem(n, inverse))
+rem(n::T, inverse::MultiplicativeInverse{T}) where {T<:Integer} = n - div(n, inverse) * inverse.divisor
+divrem(n::T, inverse::MultiplicativeInverse{T}) where {T<:Integer} = (div(n, inverse), rem(n, inverse))
 
 end

@@ -136,7 +136,9 @@ function write_call(w::SourceWriter, @nospecialize(callee), arguments::Vector{An
            (count == 2 || (count > 2 && name in (:+, :++, :*)) || (count == 3 && name === :(:)))
         return write_operands(w, arguments, name === :(:) ? ":" : " $name ", indent, own, outer)
     end
-    name isa Symbol && is_prefix_operator(name) && count < 2 ? emit(w, name) : write_head(w, callee, indent)
+    stands_bare = name isa Symbol && (count == 1 ? is_prefix_operator(name) :
+                                      is_operator_name(name) && name !== :(:) && !startswith(String(name), '.'))
+    stands_bare ? emit(w, name) : write_head(w, callee, indent)
     return write_arguments(w, '(', arguments, ")", indent, true)
 end
 

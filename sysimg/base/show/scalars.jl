@@ -32,7 +32,8 @@ function show(io::IO, z::Complex)
     z === im && return print(io, "im")
     z isa Complex{Bool} && return print(io, "Complex(", real(z), ',', imag(z), ')')
     imaginary = repr(imag(z); context = io)
-    imag(z) isa Float16 && signbit(imag(z)) && !isnan(imag(z)) && (imaginary = '-' * repr(-imag(z); context = io))
+    !(imag(z) isa Union{BitInteger,Rational}) && signbit(imag(z)) && !isnan(imag(z)) &&
+        (imaginary = '-' * repr(-imag(z); context = io))
     sign = startswith(imaginary, '-') ? '-' : '+'
     show(io, real(z))
     print(io, is_compact(io) ? sign : " $sign ", chopprefix(imaginary, "-"))

@@ -35,28 +35,3 @@ function tryparse_float(::Type{T}, s::DenseString) where {T<:MachineFloat}
                                   pointer(s), ncodeunits(s), T !== Float64, result)
     return parsed ? T(result[]) : nothing
 end
-
-# The names under which packages ask for the digits of a float.
-baremodule Ryu
-
-using ..Base
-using ..Base: MachineFloat, format_float
-
-neededdigits(::Type{Float64}) = 309 + 17
-neededdigits(::Type{Float32}) = 39 + 9 + 2
-neededdigits(::Type{Float16}) = 9 + 5 + 9
-
-writeshortest(x::MachineFloat) = string(x)
-writefixed(x::MachineFloat, precision::Integer) = isfinite(x) ? format_float(x, 'f', Int(precision)) : string(x)
-writeexp(x::MachineFloat, precision::Integer) = isfinite(x) ? format_float(x, 'e', Int(precision)) : string(x)
-
-# These write into `bytes` from index `position` on, and return the index after the text.
-store(bytes::AbstractVector{UInt8}, position::Int, text::String) =
-    (copyto!(bytes, position, codeunits(text)); position + ncodeunits(text))
-writeshortest(bytes::AbstractVector{UInt8}, position::Int, x::MachineFloat) = store(bytes, position, writeshortest(x))
-writefixed(bytes::AbstractVector{UInt8}, position::Int, x::MachineFloat, precision::Integer) =
-    store(bytes, position, writefixed(x, precision))
-writeexp(bytes::AbstractVector{UInt8}, position::Int, x::MachineFloat, precision::Integer) =
-    store(bytes, position, writeexp(x, precision))
-
-end

@@ -64,6 +64,12 @@ free_match_data(data::Ptr{Cvoid}) = ccall((:pcre2_match_data_free_8, "libpcre2-8
 # Each group's start and end as byte offsets, the whole match first; -1 for a group that took no part.
 offsets(data::Ptr{Cvoid}) = ccall((:pcre2_get_ovector_pointer_8, "libpcre2-8.so.0"), Ptr{Int}, (Ptr{Cvoid},), data)
 
+# For packages that call PCRE2 themselves. A null context means the default limits.
+const PCRE_LIB = "libpcre2-8.so.0"
+get_local_match_context() = C_NULL
+substring_length_bynumber(data::Ptr{Cvoid}, group::Integer) =
+    unsafe_load(offsets(data), 2group + 2) - unsafe_load(offsets(data), 2group + 1)
+
 match_once(code::Ptr{Cvoid}, subject::Base.DenseString, offset::Int, options::UInt32, data::Ptr{Cvoid},
            context::Ptr{Cvoid}) =
     ccall((:pcre2_match_8, "libpcre2-8.so.0"), Cint, (Ptr{Cvoid}, Ptr{UInt8}, Int, Int, UInt32, Ptr{Cvoid}, Ptr{Cvoid}),

@@ -169,8 +169,8 @@ function show(io::IO, info::StatStruct)
 end
 
 function show(io::IO, ::PlainText, info::StatStruct)
-    ispath(info) || return show(io, info)
     print(io, "StatStruct for ", repr(info.desc))
+    ispath(info) || return print(io, "\n ", uv_name(info.ioerrno), ": ", uv_message(info.ioerrno))
     for (label, value) in stat_descriptions(info)
         print(io, '\n', lpad(label, 7), ": ", value)
     end

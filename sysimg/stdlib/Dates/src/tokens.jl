@@ -35,3 +35,14 @@ for (f, field) in (:monthname_to_value => :months, :monthabbr_to_value => :month
     @eval $f(word::AbstractString, locale::DateLocale) =
         something(findfirst(name -> lowercase(name) == lowercase(word), locale.$field), 0)
 end
+
+directive_of(part::DatePart{code}) where {code} = Directive(code, code^part.width, part.fixed)
+directive_of(delimiter::Delim) = Directive(LITERAL, string(delimiter.d), false)
+
+# The value of a token at index `start` of `text` and the index after it, or `nothing`. It reads up to index `stop`.
+function tryparsenext(token::AbstractDateToken, text::AbstractString, start::Int, stop::Int, locale::DateLocale = ENGLISH)
+    start <= stop || return nothing
+    directive = directive_of(token)
+    value, next = @something scan_directive(String(SubString(text, 1, stop)), start, directive, locale) return nothing
+    return (token isa Delim ? true : directive.code == 'p' ? AMPM(value) : value, next)
+end

@@ -1,7 +1,6 @@
 # `readdlm`: from a source to a matrix of values.
 
 cell_value(::Type{T}, cell::Cell) where {T<:Number} = tryparse(T, cell)
-cell_value(::Type{Bool}, cell::Cell) = cell == "true" ? true : cell == "false" ? false : nothing
 cell_value(::Type{T}, cell::Cell) where {T<:AbstractString} = convert(T, cell)
 cell_value(::Type{<:AbstractChar}, cell::Cell) = length(cell) == 1 ? cell[1] : nothing
 cell_value(::Type{Any}, cell::Cell) = @something tryparse(Int, cell) tryparse(Float64, cell) tryparse(Bool, cell) cell

@@ -19,7 +19,7 @@ const BlasFloat = Union{BlasReal,BlasComplex}
 
 for file in ("exceptions", "blas", "lapack", "adjoint", "banded", "triangular", "structure", "symmetric",
              "uniform_scaling", "diagonals", "norms", "products", "solving", "lu", "cholesky", "indefinite", "qr",
-             "givens", "svd", "eigen", "schur", "matrix_functions", "scalars")
+             "givens", "svd", "eigen", "schur", "matrix_functions", "scalars", "helpers")
     Base.include_library_file(LinearAlgebra, file * ".jl")
 end
 

@@ -52,8 +52,9 @@ function Base.show(io::IO, mime::MIME"text/plain", F::Factorization)
     summary(io, F)
     for (name, heading) in parts(F)
         heading === nothing && continue
-        print(io, '\n', heading, ":\n")
-        show(io, mime, getproperty(F, name))
+        part = getproperty(F, F isa SVD && name === :V ? :Vt : name)
+        print(io, '\n', heading, part isa AbstractQ ? ": " : ":\n")
+        show(io, mime, part)
     end
 end
 

@@ -39,7 +39,7 @@ svd!(A::AbstractVecOrMat{<:BlasFloat}; options...) = svd(A; options...)
 svdvals!(A::AbstractVecOrMat{<:BlasFloat}) = svdvals(A)
 
 size(F::SVD) = (size(F.U, 1), size(F.Vt, 2))
-parts(::SVD) = ((:U, "U factor"), (:S, "singular values"), (:V, "V factor"))
+parts(::SVD) = ((:U, "U factor"), (:S, "singular values"), (:V, "Vt factor"))
 Matrix(F::SVD) = F.U[:, eachindex(F.S)] * Diagonal(F.S) * F.Vt[eachindex(F.S), :]
 adjoint(F::SVD) = SVD(copy(F.V), F.S, copy(F.U'))
 @inline getproperty(F::SVD, name::Symbol) = name === :V ? getfield(F, :Vt)' : getfield(F, name)

@@ -16,7 +16,7 @@ function read_entries!(entries::Vector{Input}, path::String)
         isempty(lines) || mode === nothing || push!(entries, Input(mode, join(lines, '\n')))
         empty!(lines)
         if startswith(line, "# mode: ")
-            known = findfirst(m -> m.name == chopprefix(line, "# mode: "), MODES)
+            known = findfirst(m -> m.name == strip(chopprefix(line, "# mode: ")), MODES)
             mode = known === nothing ? nothing : MODES[known]
         end
     end

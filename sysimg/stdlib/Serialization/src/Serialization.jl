@@ -10,6 +10,7 @@ module Serialization
 using Core: SimpleVector, TypeName, TypeofVararg
 
 export serialize, deserialize, AbstractSerializer, Serializer
+public writeheader
 
 const MAGIC = b"JULIETS"
 const FORMAT_VERSION = 0x01
@@ -64,10 +65,17 @@ end
 serialize_type(s::AbstractSerializer, type::DataType, is_numbered::Bool = false) =
     (write(s.io, is_numbered ? MUTABLE_OBJECT : OBJECT); serialize(s, type))
 
+# What methods of `serialize` for one's own types call in place of `serialize_type`, before they write the type.
+const OBJECT_TAG = OBJECT
+writetag(io::IO, tag::Tag) = write(io, tag)
+
+"`Serialization.writeheader(s)` writes what `deserialize(io)` expects before a value: the format's name and version."
+writeheader(s::AbstractSerializer) = (write(s.io, MAGIC, FORMAT_VERSION); nothing)
+
 "`serialize(destination, x)` writes `x` to a stream or a file, in a form that `deserialize` reads."
 function serialize(io::IO, @nospecialize(x))
-    write(io, MAGIC, FORMAT_VERSION)
     s = Serializer(io, Any[])
+    writeheader(s)
     serialize(s, x)
     write_closure_code(s)
     return nothing
@@ -82,7 +90,7 @@ function serialize(path::AbstractString, @nospecialize(x))
 end
 
 function serialize(s::AbstractSerializer, @nospecialize(x))
-    x isa Union{Task,Method,Core.MethodInstance,Core.CodeInstance} && error("cannot serialize a ", typeof(x))
+    x isa Union{Method,Core.MethodInstance,Core.CodeInstance} && error("cannot serialize a ", typeof(x))
     serialize_cycle_header(s, x) && return nothing
     isprimitivetype(typeof(x)) && return write(s.io, Ref(x isa Ptr ? typeof(x)(0) : x))
     for i in 1:nfields(x)
@@ -137,6 +145,19 @@ end
 serialize(s::AbstractSerializer, d::Union{Dict,IdDict}) =
     serialize_cycle_header(s, d) ||
         (write_count(s, length(d)); foreach(entry -> foreach(x -> serialize(s, x), entry), d))
+# A frame keeps its name and place, but not its method.
+serialize(s::AbstractSerializer, frame::Base.StackTraces.StackFrame) =
+    invoke(serialize, Tuple{AbstractSerializer,Any}, s,
+           typeof(frame)(frame.func, frame.file, frame.line, nothing, frame.from_c, frame.inlined, 0))
+
+serialize(s::AbstractSerializer, e::CapturedException) =
+    invoke(serialize, Tuple{AbstractSerializer,Any}, s, CapturedException(e.ex, stacktrace(e.processed_bt)))
+
+function serialize(s::AbstractSerializer, task::Task)
+    istaskdone(task) || error("cannot serialize a Task that has not finished")
+    serialize_cycle_header(s, task) || serialize(s, (istaskfailed(task), Base.task_result(task)))
+end
+
 serialize(s::AbstractSerializer, n::BigInt) = (serialize_type(s, BigInt); serialize(s, string(n; base = 62)))
 serialize(s::AbstractSerializer, x::BigFloat) = (serialize_type(s, BigFloat); serialize(s, (string(x), precision(x))))
 serialize(s::AbstractSerializer, r::Regex) =
@@ -250,6 +271,14 @@ function deserialize(s::AbstractSerializer, ::Type{D}) where {D<:Union{Dict,IdDi
         d[key] = deserialize(s)
     end
     return d
+end
+
+# The task is run again, only to end as it did.
+function deserialize(s::AbstractSerializer, ::Type{Task})
+    failed, result = deserialize(s)
+    task = schedule(Task(() -> failed ? throw(result) : result))
+    wait(task; throw = false)
+    return task
 end
 
 deserialize(s::AbstractSerializer, ::Type{BigInt}) = parse(BigInt, deserialize(s); base = 62)

@@ -69,6 +69,7 @@ end
 
 Base.:\(D::Diagonal, S::Union{SparseMatrixCSC,FlippedSparse}) = inv(D) * sparse(S)
 Base.:/(S::Union{SparseMatrixCSC,FlippedSparse}, D::Diagonal) = sparse(S) * inv(D)
+Base.:*(v::SparseVector, row::AdjOrTrans{<:Any,<:SparseVector}) = sparse_hcat(v) * sparse(row)
 Base.:^(S::FlippedSparse, n::Integer) = sparse(S)^n
 
 function sparse_dot(S::Compressed, B::AbstractArray)

@@ -1,8 +1,8 @@
 # Displaying sparse arrays: a small matrix in full, a large one as a picture of its entries, a vector as a list.
 
-function Base.summary(io::IO, S::Compressed)
-    print(io, Base.dims2string(size(S)), ' ', typeof(S), " with ", nnz(S), " stored ", nnz(S) == 1 ? "entry" :
-          "entries")
+function Base.summary(io::IO, S::Union{Compressed,AdjOrTrans{<:Any,<:SparseMatrixCSC}})
+    count = nnz(S isa Compressed ? S : parent(S))
+    print(io, Base.dims2string(size(S)), ' ', typeof(S), " with ", count, " stored ", count == 1 ? "entry" : "entries")
 end
 
 function Base.show(io::IO, S::Compressed)
@@ -16,6 +16,11 @@ Base.show(io::IO, S::FlippedSparse) = print(io, wrapperop(S), '(', repr(parent(S
 function Base.replace_in_print_matrix(S::SparseMatrixCSC, i::Integer, j::Integer, text::AbstractString)
     return locate(S, Int(i), Int(j))[2] ? text : Base.replace_with_centered_mark(text)
 end
+
+Base.replace_in_print_matrix(S::AdjOrTrans{<:Any,<:SparseMatrixCSC}, i::Integer, j::Integer, text::AbstractString) =
+    Base.replace_in_print_matrix(parent(S), j, i, text)
+Base.replace_in_print_matrix(S::LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}, i::Integer, j::Integer, text::AbstractString) =
+    Base.replace_in_print_matrix(parent(S), ((S.uplo == 'U') == (i <= j) ? (i, j) : (j, i))..., text)
 
 const MOST_COLUMNS_IN_FULL = 16
 

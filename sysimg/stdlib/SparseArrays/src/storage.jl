@@ -71,6 +71,14 @@ rowvals(v::SparseVector) = v.nzind
 
 nonzeroinds(v::SparseVector) = v.nzind
 getcolptr(S::SparseMatrixCSC) = S.colptr
+getrowval(S::SparseMatrixCSC) = S.rowval
+getnzval(S::Compressed) = S.nzval
+indtype(S::Compressed) = eltype(rowvals(S))
+
+"`SparseArrays.dropstored!(S, indices...)` removes the stored values at some rows and columns."
+dropstored!(S::SparseMatrixCSC, rows, columns) =
+    fkeep!((i, j, _) -> !((rows isa Colon || i in rows) && (columns isa Colon || j in columns)), S)
+dropstored!(v::SparseVector, positions) = fkeep!((i, _) -> !(i in positions), v)
 
 "`nzrange(S, j)` is the range of the positions in `nonzeros(S)` and `rowvals(S)` that belong to column `j`."
 nzrange(S::SparseMatrixCSC, j::Integer) = Int(S.colptr[j]):Int(S.colptr[j+1])-1

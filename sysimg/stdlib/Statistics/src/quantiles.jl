@@ -33,6 +33,7 @@ function interpolate_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Rea
     below = clamp(trunc(Int, position), 1, max(1, n - 1))
     weight = clamp(position - below, 0, 1)
     a, b = v[begin+below-1], v[begin+min(below, n - 1)]
+    a isa Number || return a + weight * (b - a)
     # The first form is monotonic between close values, and the second cannot overflow.
     return isfinite(a) && isfinite(b) && a ≈ b ? a + weight * (b - a) : (1 - weight) * a + weight * b
 end
@@ -54,9 +55,8 @@ function quantile!(results::AbstractArray, v::AbstractVector, p::AbstractArray; 
 end
 
 """
-`quantile([f,] itr, p; sorted = false, alpha = 1,
-          beta = alpha)` is the value below which the fraction `p` of the elements
-lies, by linear interpolation. `p` may be a collection.
+`quantile([f,] itr, p; sorted = false, alpha = 1, beta = alpha)` is the value below which the fraction `p` of the
+elements lies, by linear interpolation. `p` may be a collection.
 """
 quantile(itr, p; options...) = quantile!(vec(collect(itr)), p; options...)
 quantile(f::Function, itr, p; options...) = quantile(Iterators.map(f, itr), p; options...)

@@ -15,8 +15,7 @@ end
 caught(@nospecialize(e)) = e isa InterruptException ? rethrow() : Threw(e, current_exceptions())
 
 # The functions whose arguments are worth showing when a test of them fails.
-const SHOWN_FUNCTIONS = (:isequal, :isapprox, :≈, :occursin, :startswith, :endswith, :isempty, :contains, :issubset,
-                         :issetequal, :haskey)
+const SHOWN_FUNCTIONS = (:isequal, :isapprox, :≈, :occursin, :startswith, :endswith, :isempty, :contains)
 
 is_comparison(name) = name isa Symbol && Base.operator_precedence(name) == Base.PRECEDENCE_COMPARISON &&
                       !startswith(String(name), '.')
@@ -84,12 +83,20 @@ test_expression(judge, ex, source::LineNumberNode) =
     :($judge($(attempt(evaluation(ex))), $(QuoteNode(ex)), $(QuoteNode(source))))
 skip_expression(ex) = :(record(get_testset(), Broken(:skipped, $(QuoteNode(ex)))))
 
+# `a ≈ b atol = 0.1` shows as `a ≈ b (atol=0.1)`.
+function print_evaluated(io::IO, ex::Expr)
+    Meta.isexpr(ex, :call, 4) && ex.args[1] === :≈ && Meta.isexpr(ex.args[2], :parameters) || return print(io, ex)
+    print(io, Expr(:comparison, ex.args[3], :≈, ex.args[4]), " (")
+    join(io, (join(option.args, '=') for option in ex.args[2].args), ", ")
+    print(io, ')')
+end
+
 function judge_test(outcome::Union{Returned,Threw}, @nospecialize(ex), source::LineNumberNode)
     result = outcome isa Threw ? Error(:test_error, ex, outcome.exception, outcome.exceptions, source) :
              outcome.value === true ? Pass(:test, ex, outcome.evaluated, true, source) :
              outcome.value !== false ? Error(:test_nonbool, ex, outcome.value, nothing, source) :
-             Fail(:test, ex, outcome.evaluated === nothing ? nothing :
-                  describe(print, outcome.evaluated), false, nothing, source)
+             Fail(:test, ex, outcome.evaluated === nothing ? nothing : describe(print_evaluated, outcome.evaluated),
+                  false, nothing, source)
     return record(get_testset(), result)
 end
 

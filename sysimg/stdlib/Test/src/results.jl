@@ -85,7 +85,7 @@ function Base.show(io::IO, result::Fail)
               "\n      Thrown: ", result.value)
     elseif result.test_type === :test_logs
         print(io, "\n  Log Pattern: ", result.data, "\n  Captured Logs: ", result.value)
-    elseif result.data !== nothing && result.data != result.orig_expr
+    elseif result.data !== nothing
         print(io, "\n   Evaluated: ", result.data)
     end
     result.backtrace === nothing || print(io, '\n', indented(result.backtrace, "      "))

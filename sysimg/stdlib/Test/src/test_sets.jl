@@ -81,8 +81,9 @@ function record(set::DefaultTestSet, result::Union{Fail,Error}; print_result::Bo
     print_result && println(set.description, ": ", result)
     push!(set.results, result)
     set.anynonpass = true
-    set.failfast && throw(FailFastError())
-    return result
+    set.failfast || return result
+    print_result && println("Fail-fast enabled: Fail or Error occurred\n")
+    throw(FailFastError())
 end
 
 failures(result::Result) = result isa Union{Fail,Error} ? Union{Fail,Error}[result] : Union{Fail,Error}[]
@@ -95,6 +96,8 @@ function finish(set::DefaultTestSet; print_results::Bool = TESTSET_PRINT_ENABLE[
     set.anynonpass = fails + errors > 0
     get_testset_depth() > 0 && (record(get_testset(), set); return set)
     print_results && print_test_results(set)
+    rng = get(task_local_storage(), :__TESTSET_RNG__, nothing)
+    print_results && set.anynonpass && rng !== nothing && println("RNG of the outermost testset: ", rng)
     set.anynonpass && throw(TestSetException(passes, fails, errors, broken, failures(set)))
     return set
 end

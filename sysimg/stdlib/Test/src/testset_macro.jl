@@ -15,7 +15,7 @@ function open_set(type, description; rng = nothing, options...)
     type isa Type && type <: AbstractTestSet ||
         error("Expected `$type` to be an AbstractTestSet, it is a $(typeof(type))")
     opened = OpenSet(type(description; options...), copy(Random.default_rng()))
-    isempty(open_sets()) && (task_local_storage()[:__TESTSET_RNG__] = opened.outer_rng)
+    isempty(open_sets()) && (task_local_storage()[:__TESTSET_RNG__] = rng isa Random.Xoshiro ? copy(rng) : opened.outer_rng)
     start = rng === nothing ? get(task_local_storage(), :__TESTSET_RNG__, opened.outer_rng) : rng
     copy!(Random.default_rng(), start)
     push_testset(opened.set)
