@@ -42,10 +42,12 @@ std::vector<bool> error_paths(const Body& body) {
     return is_error_path;
 }
 
+bool is_same_line(const SourceFrame& a, const SourceFrame& b) { return a.file == b.file && a.line == b.line; }
+
 std::string chain_text(const Frames& frames) {
     std::string text;
     for (const SourceFrame& frame : frames) {
-        if (frame.file->view().find("sysimg/wasm/") != std::string_view::npos && &frame != &frames.front()) continue;
+        if (frame.file->view().find("sysimg/wasm/") != std::string_view::npos) continue;
         text += std::string("\n  in ") + frame.function->c_str() + " at " + frame.file->c_str() + ":" +
                 std::to_string(frame.line);
     }
@@ -72,14 +74,16 @@ Body& Bodies::operator[](CodeInstance* code) {
     if (constant_result(code) != nullptr) return body;
     body.function = optimized_ir(code);
     body.is_error_path = error_paths(body);
-    find_obstacle(body);
+    find_unavailable(body);
     return body;
 }
 
-void Bodies::find_obstacle(Body& body) const {
+// Machine code is traced back to the instructions with the same place in the source, or else to the first.
+void Bodies::find_unavailable(Body& body) const {
     AlonePolicy policy;
     const codegen::LoweredModule lowered = codegen::lower_module({&body.code, 1}, policy);
     const machine::Function& function = lowered.module.functions[lowered.functions[0].specialized];
+    std::vector<Frames> places;
     bool is_cold = false;
     for (size_t i = 0; i < function.instructions.size(); ++i) {
         const machine::Instruction& instruction = function.instructions[i];
@@ -87,24 +91,31 @@ void Bodies::find_obstacle(Body& body) const {
         if (is_cold && !body.is_users()) continue;
         const Unavailable found = unavailable_action(runtime_, lowered, function, i);
         if (found.action.empty() || (is_cold && found.is_for_unknown_types)) continue;
+        Frames frames;
         const machine::CodeLocation location{0, instruction.location};
-        body.obstacles.push_back({found.action, {}});
-        return codegen::describe_offset(lowered.functions[0].sources, {&location, 1}, 0, body.obstacles[0].frames);
+        codegen::describe_offset(lowered.functions[0].sources, {&location, 1}, 0, frames);
+        while (places.size() < body.function.values.size()) places.push_back(body.frames_at(places.size()));
+        bool is_traced = false;
+        for (const ssa::Block& block : body.function.blocks) {
+            for (const ssa::ValueId id : block.instructions) {
+                if (body.function[id].op == ssa::Op::Phi || !std::ranges::equal(places[id], frames, is_same_line)) continue;
+                body.unavailable.try_emplace(id, found.action);
+                is_traced = true;
+            }
+        }
+        if (!is_traced) body.unavailable.try_emplace(body.function.blocks[0].instructions[0], found.action);
     }
 }
 
 // A cycle of calls is taken to fit.
 bool Bodies::fits(Body& body) {
     using enum Body::Fitness;
-    if (getenv("ALL")) return true;  // DEBUG
     if (body.fitness != Unknown) return body.fitness == Fits;
-    body.fitness = body.obstacles.empty() ? Fits : DoesNotFit;
+    body.fitness = body.unavailable.empty() ? Fits : DoesNotFit;
     for (ssa::BlockId block = 0; block < body.function.blocks.size() && body.fitness == Fits; ++block) {
         for (const ssa::ValueId id : body.function.blocks[block].instructions) {
             if (body.is_error_path[block] || body.function[id].op != ssa::Op::Invoke) continue;
-            Body& callee = (*this)[static_cast<CodeInstance*>(body.function[id].object)];
-            if (fits(callee)) continue;
-            body.required_calls.push_back({&callee, id});
+            if (fits((*this)[static_cast<CodeInstance*>(body.function[id].object)])) continue;
             body.fitness = DoesNotFit;
             break;
         }
@@ -145,8 +156,6 @@ Verdict judge(std::span<Body* const> roots) {
     for (size_t i = 0; i < reached.size(); ++i) {
         const Body* body = reached[i];
         for (const Body::Obstacle& obstacle : body->obstacles) {
-            if (getenv("ALL") && warned.insert(obstacle.action + chain_text(obstacle.frames)).second) fprintf(stderr, "%s %s\n", obstacle.is_limit || i >= required ? "W" : "R", message(body, obstacle).substr(0, 520).c_str());  // DEBUG
-            if (getenv("ALL")) continue;  // DEBUG
             if (!obstacle.is_limit && (i < required || body->is_users()))
                 return {"WebAssembly cannot hold a program that " + message(body, obstacle), {}};
             if (warned.size() < kMostWarnings && warned.insert(obstacle.action).second)

@@ -5,6 +5,7 @@
 // of several targets of a dynamic call may never run, so what that cannot do throws too, and is worth a warning.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "codegen/wasm_backend.h"
@@ -30,12 +31,13 @@ struct Body {
     CodeInstance* code = nullptr;
     ssa::Function function;           // empty if the result is a constant
     std::vector<bool> is_error_path;  // by block
-    std::vector<Call> required_calls;
-    std::vector<Obstacle> obstacles;  // outside of error paths
+    std::map<ssa::ValueId, std::string> unavailable;  // what these instructions do, outside of error paths
     enum class Fitness : uint8_t { Unknown, Fits, DoesNotFit } fitness = Fitness::Unknown;
 
     // Set once it is part of the program.
     bool is_included = false;
+    std::vector<Call> required_calls;
+    std::vector<Obstacle> obstacles;
     std::vector<TypeFlow::Place> values;
     std::vector<TypeFlow::Place> slots;
     TypeFlow::Place result{};
@@ -56,7 +58,7 @@ public:
     bool fits(Body& body);
 
 private:
-    void find_obstacle(Body& body) const;
+    void find_unavailable(Body& body) const;
 
     const machine::WasmRuntime& runtime_;
     std::unordered_map<CodeInstance*, Body> bodies_;

@@ -65,12 +65,12 @@ Value evaluated(const MethodInstance* instance, Values kinds) {
 
 void Closer::invoke(Site& site, CodeInstance* code, Places arguments, bool is_required) {
     Body& callee = bodies_[code];
-    if (is_required && (!site.body->is_error_path[site.block] || callee.is_users()))
-        site.body->required_calls.push_back({&callee, site.id});
     if (code->instance->method->name == "throw_long_splat"_sym && is_required)
         site.body->obstacles.push_back({"splats more than 24 values into a call, or more than 4 of mixed types",
                                         site.body->frames_at(site.id), true});
-    if (!bodies_.fits(callee)) return;
+    is_required = is_required && (!site.body->is_error_path[site.block] || callee.is_users());
+    if (is_required) site.body->required_calls.push_back({&callee, site.id});
+    if (!is_required && !callee.is_included && !bodies_.fits(callee)) return;
     include(callee);
     if (site.instruction().op == ssa::Op::Invoke) flow_.connect(callee.result, site.result());
     if (constant_result(code) != nullptr) return;

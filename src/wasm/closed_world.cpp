@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <utility>
-#include <unistd.h>  // DEBUG
 
 #include "optimizer/compile.h"
 #include "runtime/types.h"
@@ -92,18 +91,6 @@ ClosedWorld Closer::run(std::span<CodeInstance* const> roots) {
     world_.verdict = judge(bodies);
     if (world_.verdict.refusal.empty() && world_.instances.size() > kMostInstances)
         world_.verdict.refusal = "the program's dynamic calls may reach too much code";
-    if (getenv("STATS")) {             // DEBUG
-        std::map<std::string, int> n;  // DEBUG
-        for (auto* c : world_.instances) {
-            ++n[c->instance->method->name->c_str()];
-            if (*getenv("STATS") == 'v') fprintf(stderr, "%s\n", describe(c->instance->signature).c_str());
-        }  // DEBUG
-        for (auto& [k, v] : n)
-            if (v > 12) fprintf(stderr, "%s:%d ", k.c_str(), v);  // DEBUG
-        fprintf(stderr, "\n%zu instances %zu calls %zu answers\n", world_.instances.size(), world_.calls.size(),
-                world_.answers.size());  // DEBUG
-    }  // DEBUG
-    if (getenv("ALL")) _exit(1);  // DEBUG
     return std::move(world_);
 }
 
@@ -156,6 +143,8 @@ void Closer::reach_edge(Body& body, ssa::BlockId from, ssa::BlockId to) {
 void Closer::reach_instruction(Body& body, ssa::BlockId block, ssa::ValueId id) {
     const ssa::Instruction& instruction = body.function[id];
     if (instruction.op == Op::Phi) return;
+    if (const auto action = body.unavailable.find(id); action != body.unavailable.end())
+        body.obstacles.push_back({action->second, body.frames_at(id)});
     std::vector<Place> operands;
     for (const ssa::ValueId operand : body.function.operands(id)) operands.push_back(place_of(body, operand));
     const Place result = ssa::is_terminator(instruction.op) ? kUnset : place_of(body, id);

@@ -3,7 +3,7 @@
 show(io::IO, @nospecialize(T::Type)) = print(io, type_text(T)::String)
 print(io::IO, @nospecialize(T::Type)) = show(io, T)
 show(io::IO, ::PlainText, @nospecialize(T::Type)) = show(io, T)
-show_type_name(io::IO, name::TypeName) = print(io, name.name)
+show_type_name(io::IO, name::TypeName) = show(io, name.wrapper)
 
 show(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function_text(show, f)) : show_default(io, f)
 print(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function_text(print, f)) : show(io, f)

@@ -16,7 +16,7 @@ struct Path; corners::NTuple{2,Point}; next::Ptr{Path}; default::Bool; end
 Base.@ccallable middle(a::Point, b::Point)::Point = Point((a.x + b.x) / 2, (a.y + b.y) / 2)
 Base.@ccallable dimmed(pixel::Pixel, by::Float32)::Pixel = Pixel(pixel.id + 1, pixel.light * by, pixel.weight)
 Base.@ccallable reversed(path::Path)::Path = Path(reverse(path.corners), path.next, !path.default)
-Base.@ccallable move(point::Ptr{Point}, by::Cint)::Cvoid = unsafe_store!(point, Point(by, unsafe_load(point).y))
+Base.@ccallable move(point::Ptr{Point}, by::Cint)::Cvoid = (unsafe_store!(point, Point(by, unsafe_load(point).y)); nothing)
 const NAME = "juliet"
 Base.@ccallable name_from(skip::Ptr{Cchar})::Cstring = pointer(NAME, length(unsafe_string(skip)) + 1)
 atexit(() -> println("bye"))

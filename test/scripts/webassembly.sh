@@ -53,3 +53,14 @@ printf 'compute(x) = eval(:(1 + 1))\n(@main)(args) = compute(args)\n' > refused.
 grep -q 'in compute at .*refused.jl:1' errors
 grep -q 'in main at .*refused.jl:2' errors
 cmp hello.wasm again.wasm
+
+refuses() {
+    printf 'function (@main)(args)\n    %s\n    exit(0)\nend\n' "$1" > refused.jl
+    "$juliet" --output-wasm again.wasm refused.jl 2> errors && exit 1
+    grep -q "$2" errors && grep -q 'in main at .*refused.jl:2' errors || { cat errors; exit 1; }
+}
+refuses 'fetch(Threads.@spawn 1)' 'tasks or threads'
+refuses 'println(occursin(r"a+", args[1]))' 'native library libpcre2'
+refuses 'println(big(length(args))^100)' 'native library libgmp'
+refuses 'getglobal(Main, Symbol(args[1]))()' 'a global whose name is not known'
+refuses 'println(read(args[1], String))' 'native function'
