@@ -93,9 +93,11 @@ struct Roots {
 Roots find_roots(bool has_main) {
     Roots roots;
     roots.add({.name = "juliet_initialize_modules", .prepares = false}, base("_initialize_wasm"), {});
+    roots.add({.name = "juliet_flush", .prepares = false}, base("_flush_wasm"), {});
     if (has_main) {
         roots.add({.name = "juliet_main"}, base("_start_wasm"), {{core.int64_type, core.byte_pointer_type}});
-        roots.exports.emplace_back("_start");
+        // With the last two, the loader saves the output after a stack overflow.
+        roots.exports.insert(roots.exports.end(), {"_start", "juliet_flush", "__stack_pointer"});
     }
     for (const jit::CCallable& callable : jit::c_callables()) {
         if (type_of(callable.function)->instance == nullptr) throw_error("`" + callable.name + "` is a closure");

@@ -11,6 +11,7 @@ const MODULE_FILE = "MODULE_FILE";
 const fs = globalThis.process?.versions?.node ? await import("node:fs") : null;
 const [SUCCESS, BAD_DESCRIPTOR, IO_ERROR] = [0, 8, 29];
 const REAL_TIME = 0;
+const LEAST_STACK = 1 << 16;
 
 export class Exit extends Error {
     constructor(status) {
@@ -117,11 +118,16 @@ export async function load({args = [], env = globalThis.process?.env ?? {}, stdi
 
     function run() {
         if (!instance.exports._start) throw new Error("the program has no `main`");
+        const stackTop = instance.exports.__stack_pointer.value;
         try {
             instance.exports._start();
         } catch (error) {
             if (error instanceof Exit) return error.status;
-            if (!(error instanceof RangeError)) throw error;
+            // Either the host's stack is used up, or the one in memory, which ends at address 0.
+            const isOverflow = error instanceof RangeError || instance.exports.__stack_pointer.value < LEAST_STACK;
+            instance.exports.__stack_pointer.value = stackTop;
+            instance.exports.juliet_flush();
+            if (!isOverflow) throw error;
             streams[2](new TextEncoder().encode("ERROR: StackOverflowError\n"));
             return 1;
         }

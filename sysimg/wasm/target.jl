@@ -121,9 +121,11 @@ macro exiting_on_error(body)
 end
 
 @eval _initialize_wasm() = @exiting_on_error begin
-    $((:($(getglobal(m, :__init__))()) for m in INITIALIZED_MODULES)...)
+    $((:(@noinline $(getglobal(m, :__init__))()) for m in INITIALIZED_MODULES)...)
     nothing
 end
+
+_flush_wasm() = @exiting_on_error (flush(STANDARD_OUTPUT); nothing)
 
 # `words` are the module's name and then its arguments, each ending in a NUL.
 function _start_wasm(count::Int, words::Ptr{UInt8})
@@ -133,7 +135,7 @@ function _start_wasm(count::Int, words::Ptr{UInt8})
             i == 1 ? (global PROGRAM_FILE = word) : push!(ARGS, word)
             words += sizeof(word) + 1
         end
-        status = Main.main(ARGS)
+        status = @noinline Main.main(ARGS)
         status isa Union{Nothing,Integer} || error("the value that `main` returns must be `nothing` or an integer")
         exit(status === nothing ? 0 : status)
     end

@@ -62,5 +62,20 @@ refuses() {
 refuses 'fetch(Threads.@spawn 1)' 'tasks or threads'
 refuses 'println(occursin(r"a+", args[1]))' 'native library libpcre2'
 refuses 'println(big(length(args))^100)' 'native library libgmp'
-refuses 'getglobal(Main, Symbol(args[1]))()' 'a global whose name is not known'
+refuses 'getglobal(Main, Symbol(args[1]))()' 'cannot be resolved'
 refuses 'println(read(args[1], String))' 'native function'
+
+# Output survives a stack overflow.
+cat > faults.jl <<'END'
+deeper(n) = n == 0 ? 0 : deeper(n + 1) % 7 + 1
+nested(list) = list[1] == 0 ? list : push!(nested([list[1] + 1]), list[1])
+function (@main)(args)
+    print("before ")
+    args[1] == "host" ? deeper(1) : length(nested([1]))
+end
+END
+"$juliet" --output-wasm faults.wasm faults.jl
+for stack in host frames; do
+    expect "$(node faults.mjs $stack 2>&1 || echo "status $?")" 'before ERROR: StackOverflowError
+status 1'
+done

@@ -2,12 +2,15 @@
 #include <unistd.h>
 #include <wasi/api.h>
 
+#include <utility>
+
 #include "wasm/guest/guest.h"
 
 // The compiler writes these.
 extern "C" {
 extern const uint8_t juliet_packed_image[];  // NOLINT(bugprone-dynamic-static-initializers)
 void juliet_fill_calls();
+void juliet_flush();
 void juliet_initialize_modules();
 void juliet_main(int64_t count, const char* words);
 }
@@ -107,6 +110,8 @@ Value apply(Arguments call, uint32_t count) {
 }
 
 void fail(std::string_view message) {
+    static bool is_failing = false;
+    if (!std::exchange(is_failing, true) && image().objects_end != 0) juliet_flush();
     for (const std::string_view part : {std::string_view("ERROR: "), message, std::string_view("\n")})
         write(STDERR_FILENO, part.data(), part.size());
     _exit(1);
