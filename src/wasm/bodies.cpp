@@ -42,6 +42,12 @@ std::vector<bool> error_paths(const Body& body) {
     return is_error_path;
 }
 
+bool is_users_frame(const SourceFrame& frame) {
+    const auto* instance = as<MethodInstance>(frame.origin);
+    const Method* method = instance != nullptr ? instance->method : as<Method>(frame.origin);
+    return method != nullptr && !is_library_module(method->module);
+}
+
 bool is_same_line(const SourceFrame& a, const SourceFrame& b) { return a.file == b.file && a.line == b.line; }
 
 std::string chain_text(const Frames& frames) {
@@ -88,17 +94,18 @@ void Bodies::find_unavailable(Body& body) const {
     for (size_t i = 0; i < function.instructions.size(); ++i) {
         const machine::Instruction& instruction = function.instructions[i];
         if (instruction.op == machine::Op::Label) is_cold = function.blocks[instruction.a].is_cold;
-        if (is_cold && !body.is_users()) continue;
         const Unavailable found = unavailable_action(runtime_, lowered, function, i);
         if (found.action.empty() || (is_cold && found.is_for_unknown_types)) continue;
         Frames frames;
         const machine::CodeLocation location{0, instruction.location};
         codegen::describe_offset(lowered.functions[0].sources, {&location, 1}, 0, frames);
+        if (is_cold && !body.is_users() && std::ranges::none_of(frames, is_users_frame)) continue;
         while (places.size() < body.function.values.size()) places.push_back(body.frames_at(places.size()));
         bool is_traced = false;
         for (const ssa::Block& block : body.function.blocks) {
             for (const ssa::ValueId id : block.instructions) {
-                if (body.function[id].op == ssa::Op::Phi || !std::ranges::equal(places[id], frames, is_same_line)) continue;
+                if (body.function[id].op == ssa::Op::Phi || !std::ranges::equal(places[id], frames, is_same_line))
+                    continue;
                 body.unavailable.try_emplace(id, found.action);
                 is_traced = true;
             }
@@ -156,7 +163,7 @@ Verdict judge(std::span<Body* const> roots) {
     for (size_t i = 0; i < reached.size(); ++i) {
         const Body* body = reached[i];
         for (const Body::Obstacle& obstacle : body->obstacles) {
-            if (!obstacle.is_limit && (i < required || body->is_users()))
+            if (!obstacle.is_limit && (i < required || std::ranges::any_of(obstacle.frames, is_users_frame)))
                 return {"WebAssembly cannot hold a program that " + message(body, obstacle), {}};
             if (warned.size() < kMostWarnings && warned.insert(obstacle.action).second)
                 verdict.warnings.push_back("the module will throw if it " + message(body, obstacle));

@@ -94,6 +94,8 @@ Roots find_roots(bool has_main) {
     Roots roots;
     roots.add({.name = "juliet_initialize_modules", .prepares = false}, base("_initialize_wasm"), {});
     roots.add({.name = "juliet_flush", .prepares = false}, base("_flush_wasm"), {});
+    // Only paths that end the program call this, but what the hooks need is required all the same.
+    roots.add({.name = "juliet_run_exit_hooks"}, base("run_exit_hooks"), {{core.int32_type}});
     if (has_main) {
         roots.add({.name = "juliet_main"}, base("_start_wasm"), {{core.int64_type, core.byte_pointer_type}});
         // With the last two, the loader saves the output after a stack overflow.

@@ -102,15 +102,18 @@ const LATEST_EXIT_HOOK = RefValue{Union{ExitHook,Nothing}}(nothing)
 
 atexit(f::Function) = (LATEST_EXIT_HOOK[] = ExitHook(f, LATEST_EXIT_HOOK[]); nothing)
 
-function exit(status::Integer = 0)
+@noinline function run_exit_hooks(status::Cint)
     while (late = LATEST_EXIT_HOOK[]) !== nothing
         LATEST_EXIT_HOOK[] = late.earlier
-        run_exit_hook(late.run, status % Cint)
+        run_exit_hook(late.run, status)
     end
-    if !IS_EXITING[]
-        IS_EXITING[] = true
-        foreach(hook -> hook(status % Cint), BUILT_EXIT_HOOKS)
-    end
+    IS_EXITING[] && return
+    IS_EXITING[] = true
+    foreach(hook -> hook(status), BUILT_EXIT_HOOKS)
+end
+
+function exit(status::Integer = 0)
+    run_exit_hooks(status % Cint)
     flush(STANDARD_OUTPUT)
     ccall(:_exit, Union{}, (Cint,), status % Cint)
 end
@@ -121,7 +124,7 @@ macro exiting_on_error(body)
 end
 
 @eval _initialize_wasm() = @exiting_on_error begin
-    $((:(@noinline $(getglobal(m, :__init__))()) for m in INITIALIZED_MODULES)...)
+    $((:($(getglobal(m, :__init__))()) for m in INITIALIZED_MODULES)...)
     nothing
 end
 
@@ -135,7 +138,7 @@ function _start_wasm(count::Int, words::Ptr{UInt8})
             i == 1 ? (global PROGRAM_FILE = word) : push!(ARGS, word)
             words += sizeof(word) + 1
         end
-        status = @noinline Main.main(ARGS)
+        status = invokelatest(Main.main, ARGS)  # inlined before an `exit`, it would look like an error path
         status isa Union{Nothing,Integer} || error("the value that `main` returns must be `nothing` or an integer")
         exit(status === nothing ? 0 : status)
     end

@@ -57,8 +57,10 @@ cmp hello.wasm again.wasm
 refuses() {
     printf 'function (@main)(args)\n    %s\n    exit(0)\nend\n' "$1" > refused.jl
     "$juliet" --output-wasm again.wasm refused.jl 2> errors && exit 1
-    grep -q "$2" errors && grep -q 'in main at .*refused.jl:2' errors || { cat errors; exit 1; }
+    grep -q "$2" errors && grep -q ' at .*refused.jl:2' errors || { cat errors; exit 1; }
 }
+refuses 'foreach(word -> (eval(word); exit(1)), args)' 'uses `eval`'
+refuses 'atexit(() -> eval(1))' 'uses `eval`'
 refuses 'fetch(Threads.@spawn 1)' 'tasks or threads'
 refuses 'println(occursin(r"a+", args[1]))' 'native library libpcre2'
 refuses 'println(big(length(args))^100)' 'native library libgmp'
