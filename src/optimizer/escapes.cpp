@@ -119,11 +119,12 @@ void Escapes::visit(BlockId b, ValueId id) {
         case Op::New: {
             const bool is_in_frame = is_mutable(instruction.type) ? makes_small_mutable(instruction) && is_local(id, b)
                                                                   : is_followed(instruction.type);
-            const SimpleVector* declared = field_types(static_cast<DataType*>(instruction.type));
+            const auto fields = static_cast<DataType*>(instruction.type)->layout->fields();
             for (size_t i = 0; i < instruction.operand_count; ++i) {
                 const ValueId operand = function_.operand(id, i);
+                Value type = function_[operand].type;
                 const bool is_unboxed =
-                    function_[operand].type == declared->at(i) || is_mutable(function_[operand].type);
+                    fields[i].kind != FieldKind::Reference || is_mutable(type) || !is_concrete(type);
                 add(operand,
                     is_in_frame && is_unboxed ? ValueEscapes{own.contents, own.contents, own.carried_from} : kLost);
             }

@@ -230,7 +230,7 @@ class Writer:
         choose = self.choose
         focus = choose.pick([None] * 5 + [risks.generations] * 3 + [risks.shared_variable, risks.drift])
         if focus is risks.generations:
-            self.add_type(choose.pick([self.ref(), types.vector_of(choose.pick(choose.numbers))]))
+            self.add_type(choose.pick([self.ref(), *(types.vector_of(each) for each in (INT, choose.pick(choose.numbers)))]))
         elif focus:
             self.add_type(choose.pick([self.any_number, self.any_number, self.union, self.family])())
             if not any(isinstance(each, Union) for each in choose.types):

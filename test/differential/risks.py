@@ -47,7 +47,8 @@ def object_of_round(scope: Scope, type: Type, counter: str) -> str:
 def generations(scope: Scope) -> str:
     """Each round makes an object at the same site, while that of an earlier round may still be in use."""
     choose = scope.choose
-    type = choose.pick([each for each in choose.types if is_mutable(each)])
+    mutables = [each for each in choose.types if is_mutable(each)]
+    type = choose.pick(mutables + mutables[-1:] * len(mutables))  # the last was added for this
     hold, reach = choose.pick(HOLDERS)
     holder, counter, new = choose.name("v"), choose.name("i"), Place(choose.name("v"), type, False)
     old = Place(reach % holder, type, False)
@@ -58,11 +59,16 @@ def generations(scope: Scope) -> str:
     inner.expects_errors = choose.chance(0.3)
     making = f"{new.text} = {object_of_round(inner, type, counter)}\n"
     inner.variables.append(new)
+    twin = Place(choose.name("v"), type, False) if choose.chance(0.4) else new
+    if twin is not new:
+        making += f"{twin.text} = {object_of_round(inner, type, counter)}\n"
+        inner.variables.append(twin)
     parts = [each for each in new.with_parts() if each.is_assignable]
     handed = detour(inner, type, 0, new.text) if choose.chance(0.5) else new.text
     handing = sometimes(inner, f"{holder} = {hold % handed}")
     steps = [statements.assignment(inner, choose.pick(parts)) if parts else None, observation(inner, old),
-             observation(inner, new), f"see(pass({old.text}) === pass({new.text}))", handing * choose.chance(0.7),
+             observation(inner, new), observation(inner, twin) * (twin is not new),
+             f"see(pass({old.text}) === pass({twin.text}))", handing * choose.chance(0.6),
              statements.throwing(inner), unset_elements(inner, new) * choose.chance(0.15)]
     if choose.chance(0.5):
         choose.random.shuffle(steps)

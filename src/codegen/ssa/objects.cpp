@@ -25,6 +25,10 @@ std::pair<size_t, size_t> leaf_range(const Shape& shape, const FieldLayout& fiel
     return {first, end - first};
 }
 
+Cell member_cell(const Cell& cell, Value member) {
+    return {member, FieldKind::Inline, cell.base, cell.offset, cell.access};
+}
+
 }  // namespace
 
 // ---- Cells
@@ -44,9 +48,12 @@ void Emitter::store_leaves(const Shape& shape, const Parts& parts, ValueId base,
     for (size_t i = 0; i < parts.size(); ++i) b.store(base, offset + shape.leaves[i].offset, parts[i], access);
 }
 
+// Escape analysis counts on this for all small types: the runtime would get a box, which must not refer to a frame.
 bool Emitter::can_access(Value type, FieldKind kind) {
-    if (kind == FieldKind::Reference) return true;
-    return kind == FieldKind::Union ? unit.shape(type).form == Form::Union : unit.shape(type).form != Form::Boxed;
+    for (size_t i = 0; kind != FieldKind::Reference && i < union_member_count(type); ++i) {
+        if (unit.shape(union_member(type, i)).form == Form::Boxed) return false;
+    }
+    return true;
 }
 
 ValueId Emitter::is_defined(const Cell& cell) {
@@ -83,9 +90,18 @@ Datum Emitter::load(const Cell& cell, bool check_defined) {
     return {.shape = &shape, .address = copy};
 }
 
-// The cell has room for every member, so all are loaded and the selector says which one counts.
 Datum Emitter::load_union(const Cell& cell) {
-    Datum datum{.shape = &unit.shape(cell.type), .parts = {b.load(Type::I8, cell.selector, 0, cell.access)}};
+    const Shape& shape = unit.shape(cell.type);
+    const ValueId selector = b.load(Type::I8, cell.selector, 0, cell.access);
+    if (shape.form != Form::Union) {
+        const Place result = new_place(shape);
+        choose(
+            union_member_count(cell.type), [&](size_t i) { return is_selected(selector, i); },
+            [&](size_t i) { assign(result, load(member_cell(cell, union_member(cell.type, i)), false)); });
+        return read(result);
+    }
+    // The cell has room for every member, so all are loaded and the selector says which one counts.
+    Datum datum{.shape = &shape, .parts = {selector}};
     for (const Shape* each : datum.shape->members) {
         datum.parts.append(load_leaves(*each, cell.base, cell.offset, cell.access));
     }
@@ -93,10 +109,17 @@ Datum Emitter::load_union(const Cell& cell) {
 }
 
 void Emitter::store_union(const Cell& cell, const Datum& value) {
+    const auto store_member = [&](const Datum& each) { store(member_cell(cell, each.shape->type), each); };
+    if (unit.shape(cell.type).form != Form::Union) {
+        choose(
+            union_member_count(cell.type), [&](size_t i) { return isa(value, union_member(cell.type, i)); },
+            [&](size_t i) {
+                b.store(cell.selector, 0, b.constant(Type::I8, static_cast<int64_t>(i)), cell.access);
+                store_member(narrow(value, union_member(cell.type, i)));
+            });
+        return;
+    }
     const Place place = new_place(unit.shape(cell.type));
-    const auto store_member = [&](const Datum& each) {
-        store({each.shape->type, FieldKind::Inline, cell.base, cell.offset, cell.access}, each);
-    };
     assign(place, value);
     const Datum split = read(place);
     b.store(cell.selector, 0, split.parts[0], cell.access);
