@@ -14,6 +14,13 @@ namespace {
 constexpr uint64_t kInterpreted = uint64_t{1} << 63;
 constexpr size_t kMostFrames = 20000;
 
+// Recursion through `catch` blocks keeps a backtrace for each level, which must not take quadratic memory.
+size_t most_frames(const TaskState* task) {
+    constexpr size_t kMostWholeBacktraces = 100;
+    constexpr size_t kMostFramesOfFurtherOnes = 16;
+    return task->exceptions.size() / 2 < kMostWholeBacktraces ? kMostFrames : kMostFramesOfFurtherOnes;
+}
+
 }  // namespace
 
 Value capture_backtrace(TaskState* task) {
@@ -26,16 +33,17 @@ Value capture_backtrace(TaskState* task, const void* innermost) {
     std::vector<uint64_t> records;
     records.reserve(32);
     size_t interpreted_count = 0;
+    const size_t limit = most_frames(task);
     walk_stack(
         task, innermost,
         [&](const InterpretedFrame& frame) {
             records.push_back(kInterpreted | frame.statement);
             ++interpreted_count;
-            return records.size() < kMostFrames;
+            return records.size() < limit;
         },
         [&](uintptr_t address) {
             if (engine.is_generated_code != nullptr && engine.is_generated_code(address)) records.push_back(address);
-            return records.size() < kMostFrames;
+            return records.size() < limit;
         });
 
     SimpleVector* backtrace = allocate_svec(1 + 2 * interpreted_count);

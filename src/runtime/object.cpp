@@ -21,7 +21,11 @@ bool is_inline_defined(const Layout* layout, const char* bytes) {
 
 Value load_inline(Value type, const char* bytes) {
     auto* data = static_cast<DataType*>(type);
-    return is_inline_defined(data->layout, bytes) ? box_bits(data, bytes) : nullptr;
+    if (!is_inline_defined(data->layout, bytes)) return nullptr;
+    Value copy = box_bits(data, bytes);
+    // Another thread may have been clearing or filling the place meanwhile.
+    const auto is_null = [&](uint32_t offset) { return *bytes_at<Value>(copy, offset) == nullptr; };
+    return std::ranges::any_of(data->layout->pointer_offsets(), is_null) ? nullptr : copy;
 }
 
 void store_inline(const Object* parent, char* bytes, Value value) {

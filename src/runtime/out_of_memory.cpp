@@ -1,10 +1,15 @@
 #include "runtime/out_of_memory.h"
 
+#include <alloca.h>
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
+#include <typeinfo>
 
 #include "gc/host_roots.h"
 #include "gc/pacing.h"
@@ -27,6 +32,21 @@ struct Attempt {
     Attempt& operator=(const Attempt&) = delete;
 };
 
+// The frames that were unwound still point to whatever filled the heap. Unused slots of the handler's next calls would
+// keep it alive, so the stack below the handler is cleared when the exception ends there.
+__attribute__((no_sanitize("address"))) void clear_unwound_frames(void* /*exception*/) {
+    constexpr size_t kMostCleared = size_t{256} << 10;
+    const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    const size_t bytes = std::min(here - std::min(here, current_task()->stack.overflow_limit), kMostCleared);
+    explicit_bzero(alloca(bytes), bytes);
+}
+
+// `throw JuliaException()`, with a destructor. Generated code would not catch a derived class.
+[[noreturn]] void unwind_and_clear() {
+    abi::__cxa_throw(abi::__cxa_allocate_exception(sizeof(JuliaException)),
+                     const_cast<std::type_info*>(&typeid(JuliaException)), clear_unwound_frames);
+}
+
 // Leaves the heap alone, so it also serves where no collection may happen.
 [[noreturn]] void throw_without_backtrace() {
     const Attempt attempt;
@@ -34,7 +54,7 @@ struct Attempt {
     if (attempts_to_throw > 2 || type == nullptr) fatal("out of memory");
     gc::Vector<Value>& exceptions = current_task()->exceptions;
     exceptions.insert(exceptions.end(), {type->instance, empty_backtrace});
-    throw JuliaException();
+    unwind_and_clear();
 }
 
 void on_failure_of_new() {
@@ -61,7 +81,11 @@ thread_local void (*give_up_thread)() = nullptr;
 void throw_out_of_memory() {
     if (attempts_to_throw > 0) throw_without_backtrace();
     const Attempt attempt;
-    throw_core("OutOfMemoryError"_sym);
+    try {
+        throw_core("OutOfMemoryError"_sym);
+    } catch (const JuliaException&) {
+        unwind_and_clear();
+    }
 }
 
 void prepare_out_of_memory_error() {

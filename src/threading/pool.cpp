@@ -13,6 +13,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "gc/pacing.h"
 #include "runtime/crash_report.h"
 #include "runtime/interrupts.h"
 #include "support/fatal.h"
@@ -276,9 +277,9 @@ void start_thread(void* (*body)(void*), void* argument) {
     sigaddset(&blocked, SIGINT);
     pthread_attr_setsigmask_np(&attributes, &blocked);
     pthread_t thread{};
-    if (const int error = pthread_create(&thread, &attributes, body, argument)) {
-        fatal("cannot start a thread: %s", std::strerror(error));
-    }
+    int error = pthread_create(&thread, &attributes, body, argument);
+    if (error == EAGAIN && gc::spend_reserve()) error = pthread_create(&thread, &attributes, body, argument);
+    if (error != 0) fatal("cannot start a thread: %s", std::strerror(error));
     pthread_attr_destroy(&attributes);
 }
 

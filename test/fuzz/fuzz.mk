@@ -12,7 +12,7 @@ $(FUZZ_FOLDER)/obj/%.o: %.cpp Make.inc $(wildcard Make.user)
 
 $(BUILD)/bin/%_fuzzer: $(call objects,test/fuzz/%_fuzzer.cpp) $(TRACED_OBJECTS) \
         $(filter-out $(call objects,$(FRONT_END_SOURCES)),$(RUNTIME_OBJECTS)) | $(IMAGE)
-	@$(LINK) -fsanitize=fuzzer $^ $(RUNTIME_LIBS) -o $@
+	@$(LINK) -fsanitize=fuzzer -static-libsan $^ $(RUNTIME_LIBS) -o $@
 
 $(FUZZ_FOLDER)/seeds: test/fuzz/seeds.py
 	@test/fuzz/seeds.py $@

@@ -1,4 +1,6 @@
 // Structs and their fields, and the cells that fields and elements lie in.
+#include <algorithm>
+
 #include "codegen/ssa/emitter.h"
 #include "runtime/object.h"
 
@@ -79,6 +81,16 @@ Datum Emitter::load(const Cell& cell, bool check_defined) {
         return boxed(cell.type, reference);
     }
     if (shape.form == Form::Singleton) return constant(shape.instance);
+    if (check_defined && !cell.is_constant && shape.form == Form::Scalars) {
+        // What was loaded is checked, since another thread may be clearing or filling the cell.
+        const Parts parts = load_leaves(shape, cell.base, cell.offset, cell.access);
+        const auto pointers = layout_of_type(cell.type)->pointer_offsets();
+        for (size_t i = 0; i < parts.size(); ++i) {
+            if (std::ranges::find(pointers, shape.leaves[i].offset) == pointers.end()) continue;
+            fail_if(is_null(parts[i]), Runtime::ThrowUndefinedReference);
+        }
+        return {.shape = &shape, .parts = parts};
+    }
     if (check_defined) fail_if(b.negation(is_defined(cell)), Runtime::ThrowUndefinedReference);
     if (cell.is_constant && shape.leaves.size() != 1)
         return {.shape = &shape, .address = b.offset(cell.base, cell.offset)};

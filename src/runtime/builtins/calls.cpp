@@ -1,4 +1,6 @@
 // Builtins that call, throw, or change how calls are made.
+#include <alloca.h>
+
 #include <algorithm>
 
 #include "runtime/builtins/arguments.h"
@@ -36,6 +38,20 @@ void append_splat(TaskState* task, gc::Vector<Value>& call, Value iterate, Value
     }
 }
 
+// Arguments lie on the heap, where `f(xs...) = f(xs..., 1)` would pile up quadratically many before the stack ran out.
+// So each takes a share of the stack as well, such that this many fill it.
+constexpr size_t kSplattedArgumentsPerStack = size_t{1} << 23;
+constexpr size_t kMostUnchargedArguments = 64;
+
+__attribute__((noinline, no_sanitize("address"))) Value apply_charging_stack(TaskState* task, Values call) {
+    const size_t share = call.size() * (task->stack.top - task->stack.overflow_limit) / kSplattedArgumentsPerStack;
+    poll(task, false, share);
+    void* unused = alloca(share);
+    Value result = apply(task, call);
+    asm volatile("" : : "r"(unused));
+    return result;
+}
+
 // `Tuple{types...}` with the types of `leading` in front.
 Value prefix_signature(Values leading, Value types) {
     const DataType* tuple = as_instance_of(unwrap_union_all(types), core.tuple_name);
@@ -65,7 +81,8 @@ Value builtins::ApplyIterate(TaskState* task, Values arguments) {
     call.reserve(8);
     call.push_back(arguments[1]);
     for (Value collection : arguments.subspan(2)) append_splat(task, call, arguments[0], collection);
-    return apply(task, Values(call));
+    poll(task, false);
+    return call.size() > kMostUnchargedArguments ? apply_charging_stack(task, call) : apply(task, Values(call));
 }
 
 Value builtins::Invoke(TaskState* task, Values arguments) {
@@ -87,6 +104,7 @@ Value builtins::Invoke(TaskState* task, Values arguments) {
 }
 
 Value builtins::InvokeLatest(TaskState* task, Values arguments) {
+    poll(task, false);
     const WorldScope world(task, latest_world());
     return apply(task, arguments);
 }

@@ -42,7 +42,7 @@ Value box_result(Value type, Passing passing, const void* bytes) {
 
 // Null if the call needs more than registers. The System V convention fills integer and vector registers
 // independently, so one variadic prototype serves for every such call.
-Value call_in_registers(const Call& call) {
+__attribute__((no_sanitize("function"))) Value call_in_registers(const Call& call) {
     struct Result {
         uint64_t integer;
         double number;

@@ -57,6 +57,7 @@ void enter_callback(ffi_cif* /*interface*/, void* result, void** c_arguments, vo
     const Callback& callback = *static_cast<const Callback*>(context);
     const ForeignEntry entry;
     TaskState* task = entry.task();
+    poll(task, false);  // a function that only makes a foreign call does not poll, yet can recurse through here
     const WorldScope world(task, latest_world());
     gc::Vector<Value> call;
     call.reserve(callback.argument_types->size() + 1);

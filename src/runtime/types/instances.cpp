@@ -20,21 +20,26 @@ using namespace types;
 namespace {
 
 constexpr int64_t kMaxTupleLength = int64_t{1} << 26;
+constexpr size_t kDeepestSupertypes = 200;
 
 class Batch {
 public:
     Batch() {
         lock_.lock();
         if (outermost_ == nullptr) outermost_ = this;
+        ++outermost_->depth_;
     }
     ~Batch() {
-        if (outermost_ == this) outermost_ = nullptr;
+        if (--outermost_->depth_ == 0) outermost_ = nullptr;
         lock_.unlock();
     }
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
 
     [[nodiscard]] static ValueList& made() { return outermost_->made_; }
+
+    // How many types are waiting for the one that is being made.
+    [[nodiscard]] static size_t depth() { return outermost_->depth_; }
 
     // Published types that lack something because a definition is incomplete.
     [[nodiscard]] static List* waiting() {
@@ -65,6 +70,7 @@ private:
     static inline Batch* outermost_ = nullptr;
     static inline Value waiting_ = nullptr;
     ValueList made_;
+    size_t depth_ = 0;
 };
 
 // Tuple types and `Type{T}` keep the spelling of their parameters.
@@ -217,6 +223,10 @@ DataType* make_instance(const Key& key, OnInvalid on_invalid) {
     check_stack();
     Batch batch;
     if (DataType* found = key.find_in_batch()) return found;
+    if (Batch::depth() > kDeepestSupertypes) {
+        throw_error("supertypes are nested more than " + std::to_string(kDeepestSupertypes) + " levels deep, at " +
+                    key.name->name->c_str());
+    }
     const size_t first_made = Batch::made().size();
     DataType* type = allocate_data_type(key.name, make_svec(key.parameters), core.any_type);
     Batch::made().push(type);

@@ -6,6 +6,7 @@ const Resizable = Union{Vector,BitVector}
 
 @inline function _deleteend!(v::Vector, count::Int)
     remaining = length(v) - count
+    remaining < 0 && throw_concurrent_resize()
     release_elements!(memoryrefnew(v.ref, remaining + 1, false), count)
     setfield!(v, :size, (remaining,))
     return nothing
@@ -14,8 +15,9 @@ end
 @inline function _deletebeg!(v::Vector, count::Int)
     release_elements!(v.ref, count)
     remaining = length(v) - count
+    remaining < 0 && throw_concurrent_resize()
     # The reference must stay inside its memory, so an emptied vector keeps its place.
-    remaining > 0 && setfield!(v, :ref, memoryrefnew(v.ref, count + 1, false))
+    remaining > 0 && setfield!(v, :ref, memoryrefnew(v.ref, count + 1, true))
     setfield!(v, :size, (remaining,))
     return nothing
 end

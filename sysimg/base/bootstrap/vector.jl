@@ -60,10 +60,19 @@ vect() = Array{Any,1}(undef, 0)
 vect(values::T...) where {T} = getindex(T, values...)
 vect(values...) = getindex(promote_typeof(values...), values...)
 
+# Tasks that resize one vector without a lock get wrong results or this error. So that they do not write outside its
+# memory, resizing reads `ref` and `size` once, and checks what it read.
+@noinline throw_concurrent_resize() = throw(ConcurrencyViolationError("Vector can not be resized concurrently"))
+
+has_elements(ref::MemoryRef, count::Int) = (@inline; ule_int(memoryrefoffset(ref) - 1 + count, length(ref.mem)))
+
 # Moves the elements of `a` into new memory of `capacity` elements, after `gap` unused ones.
 function reallocate!(a::Vector{T}, capacity::Int, gap::Int) where {T}
     ref = memoryrefnew(memoryrefnew(memorynew(Memory{T}, capacity)), gap + 1, false)
-    Core._memory_copy!(ref, a.ref, length(a))
+    old, count = a.ref, length(a)
+    (has_elements(old, count) && gap + count <= capacity) || throw_concurrent_resize()
+    Core._memory_copy!(ref, old, count)
+    (a.ref.mem === old.mem && gap + length(a) <= capacity) || throw_concurrent_resize()
     setfield!(a, :ref, ref)
     return a
 end
@@ -78,18 +87,18 @@ room_after(a::Vector) = length(a.ref.mem) - memoryrefoffset(a.ref) + 1 - length(
 @inline function release_elements!(ref::MemoryRef{T}, count::Int) where {T}
     Core._type_property(T, :stored_inline) && Core._type_property(T, :pointer_free) && return nothing
     for i in 1:count
-        Core._memory_unset!(memoryrefnew(ref, i, false))
+        Core._memory_unset!(memoryrefnew(ref, i, true))
     end
     return nothing
 end
 
 @noinline function make_room_after!(a::Vector, extra::Int)
-    count, memory = length(a), a.ref.mem
-    needed = count + extra
-    if memoryrefoffset(a.ref) > count && needed <= length(memory) >> 1
+    ref, count = a.ref, length(a)
+    memory, needed = ref.mem, count + extra
+    if memoryrefoffset(ref) > count && ule_int(needed, length(memory) >> 1) && has_elements(ref, count)
         # A queue has drifted to the end of its memory: slide it back.
-        Core._memory_copy!(memoryrefnew(memory), a.ref, count)
-        release_elements!(a.ref, count)
+        Core._memory_copy!(memoryrefnew(memory), ref, count)
+        release_elements!(ref, count)
         setfield!(a, :ref, memoryrefnew(memory))
     else
         capacity = grown_capacity(count)
@@ -108,14 +117,15 @@ end
 
 # These add `extra` unset elements, which must not be a negative number.
 @inline function _growend!(a::Vector, extra::Int)
-    extra > room_after(a) && make_room_after!(a, extra)
-    setfield!(a, :size, (length(a) + extra,))
+    count = length(a) + extra
+    has_elements(a.ref, count) || make_room_after!(a, extra)
+    setfield!(a, :size, (count,))
     return nothing
 end
 
 @inline function _growbeg!(a::Vector, extra::Int)
     extra >= memoryrefoffset(a.ref) && make_room_before!(a, extra)
-    setfield!(a, :ref, memoryrefnew(a.ref, 1 - extra, false))
+    extra > 0 && setfield!(a, :ref, memoryrefnew(a.ref, 1 - extra, true))
     setfield!(a, :size, (length(a) + extra,))
     return nothing
 end
@@ -123,8 +133,14 @@ end
 "`push!(collection, items...)` adds items, at the end if the collection has an order."
 @inline function push!(a::Vector{T}, item) where {T}
     value = item isa T ? item : convert(T, item)::T
-    _growend!(a, 1)
-    memoryrefset!(memoryrefnew(getfield(a, :ref), length(a), false), value, :not_atomic, false)
+    ref, count = getfield(a, :ref), length(a) + 1
+    if !has_elements(ref, count)
+        make_room_after!(a, 1)
+        ref = getfield(a, :ref)
+        has_elements(ref, count) || throw_concurrent_resize()
+    end
+    setfield!(a, :size, (count,))
+    memoryrefset!(memoryrefnew(ref, count, false), value, :not_atomic, false)
     return a
 end
 
@@ -142,8 +158,9 @@ end
 function pop!(a::Vector)
     count = length(a)
     count === 0 && throw_empty_array()
-    item = @inbounds a[count]
-    Core._memory_unset!(memoryrefnew(a.ref, count, false))
+    ref = memoryrefnew(a.ref, count, true)
+    item = memoryrefget(ref, :not_atomic, false)
+    Core._memory_unset!(ref)
     setfield!(a, :size, (count - 1,))
     return item
 end

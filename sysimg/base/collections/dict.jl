@@ -3,6 +3,8 @@
 # Beside each entry is a slot byte: empty, deleted, or filled with the top bit set and seven bits of the key's hash,
 # so that a probe compares few keys. Invariants: the table's size is zero or a power of two, at most two thirds of
 # the slots are not empty, and no key is more than `maxprobe` slots from where its hash points.
+#
+# Keys and values are indexed with bounds checks: writers that race can leave the three memories with different sizes.
 
 export Dict
 
@@ -65,25 +67,30 @@ function clear_slots!(slots::Memory{UInt8})
     return slots
 end
 
+@noinline throw_concurrent_writes() = throw(AssertionError("Multiple concurrent writes to Dict detected!"))
+
 function rehash!(d::Dict{K,V}, wanted::Int = length(d.keys)) where {K,V}
     old_slots, old_keys, old_values = d.slots, d.keys, d.vals
     size = _tablesz(wanted)
     slots, keys, values = clear_slots!(Memory{UInt8}(undef, size)), Memory{K}(undef, size), Memory{V}(undef, size)
-    age, longest = d.age, 0
-    @inbounds for from in 1:length(old_slots)
-        old_slots[from] & 0x80 == 0x00 && continue
+    age, longest, moved = d.age, 0, 0
+    for from in 1:length(old_slots)
+        slot = @inbounds old_slots[from]
+        slot & 0x80 == 0x00 && continue
+        (moved += 1) > size && throw_concurrent_writes()
         key = old_keys[from]
         start = to = hashindex(key, size)[1]
-        while slots[to] != EMPTY_SLOT
+        while (@inbounds slots[to]) != EMPTY_SLOT
             to = (to & (size - 1)) + 1
         end
         longest = max(longest, (to - start) & (size - 1))
-        slots[to], keys[to], values[to] = old_slots[from], key, old_values[from]
+        value = old_values[from]
+        @inbounds slots[to], keys[to], values[to] = slot, key, value
     end
-    d.age == age || throw(AssertionError("Multiple concurrent writes to Dict detected!"))
+    d.age == age || throw_concurrent_writes()
     d.slots, d.keys, d.vals = slots, keys, values
     d.age += 0x01
-    d.ndel, d.idxfloor, d.maxprobe = 0, 1, longest
+    d.ndel, d.count, d.idxfloor, d.maxprobe = 0, moved, 1, longest
     return d
 end
 
@@ -119,8 +126,8 @@ end
     slots, keys = d.slots, d.keys
     size = length(slots)
     index, tag = hashindex(key, size)
-    @inbounds for _ in 0:d.maxprobe
-        slot = slots[index]
+    for _ in 0:d.maxprobe
+        slot = @inbounds slots[index]
         if slot == tag
             candidate = keys[index]
             (key === candidate || isequal(key, candidate)) && return index
@@ -139,8 +146,8 @@ function ht_keyindex2_shorthash!(d::Dict, key)
     size = length(slots)
     index, tag = hashindex(key, size)
     reusable = 0
-    @inbounds for _ in 0:d.maxprobe
-        slot = slots[index]
+    for _ in 0:d.maxprobe
+        slot = @inbounds slots[index]
         if slot == tag
             candidate = keys[index]
             (key === candidate || isequal(key, candidate)) && return (index, tag)
@@ -168,10 +175,8 @@ ht_keyindex2!(d::Dict, key) = ht_keyindex2_shorthash!(d, key)[1]
 
 # Fills a free slot.
 @inline function _setindex!(d::Dict, value, key, index::Int, tag::UInt8 = hashindex(key, length(d.slots))[2])
-    @inbounds begin
-        d.ndel -= isslotmissing(d, index)
-        d.slots[index], d.keys[index], d.vals[index] = tag, key, value
-    end
+    d.ndel -= isslotmissing(d, index)
+    d.keys[index], d.vals[index], d.slots[index] = key, value, tag
     d.count += 1
     d.age += 0x01
     d.idxfloor = min(d.idxfloor, index)
@@ -183,7 +188,7 @@ end
 @inline function store_entry!(d::Dict, value, key, index::Int, tag::UInt8)
     index < 0 && return _setindex!(d, value, key, -index, tag)
     d.age += 0x01
-    @inbounds d.keys[index], d.vals[index] = key, value
+    d.keys[index], d.vals[index] = key, value
     return nothing
 end
 
@@ -197,7 +202,7 @@ end
 function get!(default::Callable, d::Dict{K,V}, key) where {K,V}
     k = checked_key(K, key)
     index, tag = ht_keyindex2_shorthash!(d, k)
-    index > 0 && return @inbounds d.vals[index]
+    index > 0 && return d.vals[index]
     age = d.age
     value = as_type(V, default())
     d.age == age || ((index, tag) = ht_keyindex2_shorthash!(d, k))
@@ -208,24 +213,24 @@ end
 function getindex(d::Dict, key)
     index = ht_keyindex(d, key)
     index < 0 && throw_key_error(key)
-    return @inbounds d.vals[index]
+    return d.vals[index]
 end
 
 "`get(collection, key, default)` and `get(f, collection, key)` give the value for `key`, or else the default."
-get(d::Dict, key, default) = (index = ht_keyindex(d, key); index < 0 ? default : @inbounds d.vals[index])
-get(default::Callable, d::Dict, key) = (index = ht_keyindex(d, key); index < 0 ? default() : @inbounds d.vals[index])
+get(d::Dict, key, default) = (index = ht_keyindex(d, key); index < 0 ? default : d.vals[index])
+get(default::Callable, d::Dict, key) = (index = ht_keyindex(d, key); index < 0 ? default() : d.vals[index])
 haskey(d::Dict, key) = ht_keyindex(d, key) > 0
 in(key, view::KeySet{<:Any,<:Dict}) = haskey(view.dict, key)
 
 "`getkey(dict, key, default)` is the stored key that equals `key`, or else `default`."
-getkey(d::Dict, key, default) = (index = ht_keyindex(d, key); index < 0 ? default : @inbounds d.keys[index])
+getkey(d::Dict, key, default) = (index = ht_keyindex(d, key); index < 0 ? default : d.keys[index])
 
 function _delete!(d::Dict, index::Int)
     slots = d.slots
     mask = length(slots) - 1
     release_entry!(d, index)
+    slots[index] = DELETED_SLOT
     @inbounds begin
-        slots[index] = DELETED_SLOT
         d.ndel += 1
         # No probe passes an empty slot, so the deleted slots just before one can be empty too.
         if slots[(index & mask)+1] == EMPTY_SLOT
@@ -245,7 +250,7 @@ end
 delete!(d::Dict, key) = (index = ht_keyindex(d, key); index < 0 ? d : _delete!(d, index))
 
 function _pop!(d::Dict, index::Int)
-    value = @inbounds d.vals[index]
+    value = d.vals[index]
     _delete!(d, index)
     return value
 end
@@ -271,17 +276,17 @@ end
 
 @inline function iterate(d::Dict{K,V}, from::Int = d.idxfloor) where {K,V}
     index = skip_deleted(d, from)
-    return index == 0 ? nothing : (Pair{K,V}((@inbounds d.keys[index]), (@inbounds d.vals[index])), index + 1)
+    return index == 0 ? nothing : (Pair{K,V}(d.keys[index], d.vals[index]), index + 1)
 end
 
 @inline function iterate(view::KeySet{<:Any,<:Dict}, from::Int = view.dict.idxfloor)
     index = skip_deleted(view.dict, from)
-    return index == 0 ? nothing : ((@inbounds view.dict.keys[index]), index + 1)
+    return index == 0 ? nothing : (view.dict.keys[index], index + 1)
 end
 
 @inline function iterate(view::ValueIterator{<:Dict}, from::Int = view.dict.idxfloor)
     index = skip_deleted(view.dict, from)
-    return index == 0 ? nothing : ((@inbounds view.dict.vals[index]), index + 1)
+    return index == 0 ? nothing : (view.dict.vals[index], index + 1)
 end
 
 filter!(keep, d::Dict) = filter_in_one_pass!(keep, d)

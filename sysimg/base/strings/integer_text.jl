@@ -66,9 +66,7 @@ function radix_string(n::Integer, base::Int, pad::Int)
         push!(bytes, digit_byte(UInt8(digit), abs(base)))
         n = base > 0 ? oftype(n, div(n, base)) : oftype(n, cld(n, base))
     end
-    while length(bytes) < pad
-        push!(bytes, 0x30)
-    end
+    length(bytes) < pad && append!(bytes, fill(0x30, pad - length(bytes)))
     negative && push!(bytes, 0x2d)
     return String(reverse!(bytes))
 end

@@ -30,6 +30,7 @@ end
 println("macros: ", @countdown(1990), " | ", outcome(() -> eval(:(@countdown -1))))
 
 println("types: ", nest(T -> Vector{T}, Int, 4990) <: Vector, " | ", outcome(() -> nest(T -> Vector{T}, Int, 5010)))
+println("supertypes: ", outcome(() -> eval(:(struct Endless{T} <: AbstractVector{Endless{Endless{T}}} end))))
 doubling(x) = doubling((x, x))
 for seed in (1, "a", nothing)
     println("doubling ", repr(seed), ": ", outcome(() -> doubling(seed)))
