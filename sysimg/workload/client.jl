@@ -3,6 +3,7 @@
 using Test
 
 Base.run_program(Base.read_options!(["--startup-file=no", "-e", "1", "-E", "2", "argument"]))
+Base.read_options!(["--check", "program.jl"])
 Base.read_options!(["program.jl"])
 
 for fail in Any[() -> error("message"), () -> [1][2], () -> Dict("a" => 1)["b"], () -> Plain(), () -> Int(0.5),

@@ -110,6 +110,8 @@ for endless in ("while true end", "sleep(1000)", "readline()"):
     s.type(f'println("start", "ed"); {endless}\r', "started")
     s.type("\x03", "InterruptException", PROMPT)
 s.enter("total", 10)
+s.type("using Compiler; halved(x) = x / 2;\r@descend halved(1)\r", "halved(x) = x / 2;  # return::Float64", "descend> ")
+s.type("q\r", PROMPT)
 s.leave()
 
 # The history outlives the session.

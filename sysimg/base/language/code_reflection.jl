@@ -3,6 +3,9 @@
 export code_lowered, code_typed
 public infer_effects
 
+# What was entered at the REPL, by the file name that its methods have.
+const ENTERED_TEXTS = Dict{String,String}()
+
 # Code as text, in the compiler's own notation.
 struct CodeListing
     text::String

@@ -11,6 +11,7 @@ misspelt(n) = n > 0 ? lenght(n) : 0
 total(points) = sum(norm1, points)
 unknown_keyword(list) = scale(list[1]; shift = list[2], bye = 3)
 forwarded_keyword(list) = round(list[1]; sigdigist = 3)
+odd_ones(list) = count("odd", list)
 guarded(x) = try x + "a" catch; 0 end
 spawned(x) = fetch(Threads.@spawn x.missing_field)
 never_run() = (println("ran"); exit(3))
@@ -34,6 +35,7 @@ p = Point(1, 2)
 @findings p.w
 @findings unknown_keyword(Any[p, 1])
 @findings forwarded_keyword(Any[1.5])
+@findings odd_ones([1])
 @findings guarded(1)
 @findings spawned(p)
 @findings never_run()

@@ -23,6 +23,7 @@ end
 
 function source_lines(method::Method)
     file = String(method.file)
+    haskey(Base.ENTERED_TEXTS, file) && return readlines(IOBuffer(Base.ENTERED_TEXTS[file]))
     path = is_library_file(method.file) ? joinpath(Sys.BINDIR, LIBRARY_FOLDER, file) : file
     return isfile(path) ? readlines(path) : String[]
 end

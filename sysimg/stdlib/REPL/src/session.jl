@@ -23,7 +23,9 @@ function hides_value(text::String)
 end
 
 function evaluate(text::String, number::Int)
-    statements = Meta.parseall(text; filename = "REPL[$number]")
+    filename = "REPL[$number]"
+    Base.ENTERED_TEXTS[filename] = text
+    statements = Meta.parseall(text; filename)
     value = ccall(:juliet_eval_soft, Any, (Any, Any), Main, statements)
     setglobal!(Results, :ans, value)
     value === nothing || hides_value(text) || invokelatest(display, value)

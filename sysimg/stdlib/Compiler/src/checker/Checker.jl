@@ -80,7 +80,7 @@ function check_program(mod::Module, text::String, file::String, performance::Boo
         load_text!(program, mod, text, file)
         invokelatest(findings_of, program, performance)
     end
-    foreach(note -> println(stderr, note), program.notes)
+    foreach(note -> println(stderr, note), unique(program.notes))
     report = invokelatest(print_findings, stdout, findings)
     isempty(report) || println(summary(report))
     return any(is_error, report) ? 1 : 0

@@ -68,6 +68,28 @@ function is_open(finder::FaultFinder, @nospecialize(f))
     return (f isa Function || Base.unwrap_unionall(f) isa DataType) && nameof(f) in program.open_functions
 end
 
+# What the library calls a first argument that is a function.
+const FUNCTION_PARAMETERS = (:f, :op, :keep, :predicate, :default)
+
+# `map("text", list)` can return, for an empty list. It is a fault if the library goes on to call what cannot be called.
+function uncallable_argument(statement::Statement)
+    length(statement.callees) == 1 && statement.dispatch === :static && length(statement.arguments) >= 3 || return nothing
+    method, type = statement.callees[1].method, widenconst(statement.arguments[2])
+    method.nargs >= 3 && method.argument_names[2] in FUNCTION_PARAMETERS && is_library(method.module) || return nothing
+    isconcretetype(type) && !(type <: Function) && isempty(Base.methods_matching(Tuple{type,Vararg{Any}})) || return nothing
+    pending, seen = copy(statement.callees), Base.IdSet{InferenceResult}()
+    while !isempty(pending)
+        result = popfirst!(pending)
+        result in seen && continue
+        push!(seen, result)
+        for step in statements(result)
+            step.dispatch === :none && widenconst(step.arguments[1]) === type && return Fault(:no_method, step.arguments, nothing)
+            append!(pending, step.callees)
+        end
+    end
+    return nothing
+end
+
 function fault_of(finder::FaultFinder, statement::Statement)
     type, name, arguments = statement.type, statement.name, statement.arguments
     type === nothing && return nothing
@@ -88,7 +110,8 @@ function fault_of(finder::FaultFinder, statement::Statement)
         keyword = refused_keyword(arguments)
         keyword === nothing || return Fault(:keyword_unknown, Any[], keyword)
     end
-    type === Union{} && !is_open(finder, subject_of(statement)) || return nothing
+    type === Union{} || return finder.program.is_open ? nothing : uncallable_argument(statement)
+    is_open(finder, subject_of(statement)) && return nothing
     statement.dispatch === :none && return Fault(:no_method, arguments, nothing)
     callee === Core.throw_methoderror && return Fault(:no_method, arguments[2:end], nothing)
     # The call throws whichever method it takes. That is a fault only if none of them throws on purpose.

@@ -53,6 +53,7 @@ struct Includer <: Function
 end
 
 (includer::Includer)(path::AbstractString) = includer(includer.mod, path)
+(::Includer)(::Function, _...) = throw(Withheld("it transforms what it includes"))
 
 function (includer::Includer)(mod::Module, path::AbstractString)
     file = normpath(dirname(abspath(includer.program.files[end])), path)
@@ -257,13 +258,13 @@ is_named(@nospecialize(ex), name::Symbol) =
 # Runs a statement that has definitions among other things, without its output, and loading what it includes or evaluates.
 function run_defining_statement!(program::Program, mod::Module, ex::Expr)
     register!(program, ex)
-    quieted(@nospecialize(code)) = rewritten(code) do part
+    quiet = rewritten(ex) do part
         is_named(part, :include) && return QuoteNode(Includer(program, mod))
         is_named(part, :eval) && return QuoteNode(Evaluator(program, mod))
         isexpr(part, :call) && part.args[1] in (:print, :println) || return part
-        return Expr(:block, map(quieted, filter(item -> !isdisjoint(names_in(item), (:eval, :include)), part.args))..., nothing)
+        isdisjoint(names_in(part), (:eval, :include)) || allow_for!(program, part)
+        return nothing
     end
-    quiet = quieted(ex)
     unquoted = rewritten(quiet) do part
         isexpr(part, :call) && part.args[1] isa QuoteNode && is_quoted(part.args[end]) ? interpolations_in(part) : part
     end
