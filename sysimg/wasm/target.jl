@@ -46,12 +46,10 @@ function sleep(seconds::Real)
     end
 end
 
-const RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
-
 function task_random_state()
-    state = RANDOM_STATE[]
+    state = SHIPPED_RANDOM_STATE[]
     state === nothing || return state
-    state = RANDOM_STATE[] = RandomState(0, 0, 0, 0, 0)
+    state = SHIPPED_RANDOM_STATE[] = RandomState(0, 0, 0, 0, 0)
     GC.@preserve state ccall(:getentropy, Cint, (Ptr{Cvoid}, Csize_t), pointer_from_objref(state), sizeof(state))
     return state
 end

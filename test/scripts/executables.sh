@@ -5,7 +5,7 @@ expect() { [[ $1 == "$2" ]] || { printf 'expected: %s\nprinted:  %s\n' "$2" "$1"
 
 cat > app.jl <<'END'
 println("building")
-const STARTS = Ref(0)
+const STARTS, DRAWN = Ref(0), rand()
 module Setup
 __init__() = (Main.STARTS[] += 1)
 end
@@ -36,6 +36,20 @@ elsewhere/app fail 2> errors > /dev/null && exit 1
 grep -q 'ERROR: BoundsError' errors
 grep -q 'app.jl:9' errors
 expect "$(ldd elsewhere/app | grep -Ev 'vdso|ld-linux|lib(c|m|stdc\+\+|gcc_s)\.so' || true)" ""
+
+# Compressed libraries open when they are needed, and a seed lasts.
+cat > packed.jl <<'END'
+using Random
+Random.seed!(3)
+function (@main)(args)
+    println(rand(1:1000))
+    @eval using Dates, InteractiveUtils, Markdown
+    @eval println(Date(2024, 2, 28) + Day(2), md"*a*", subtypes(Signed), length(methodswith(Date)), length(names(Dates)))
+end
+END
+"$juliet" --output-exe packed packed.jl
+expect "$(./packed)" "$("$juliet" packed.jl)"
+(( $(stat -c %s packed) < 12000000 ))
 
 echo 'x = 1' > plain.jl
 expect "$("$juliet" --output-exe again plain.jl 2>&1 || echo "status $?")" \

@@ -5,6 +5,7 @@ function _start_as_guest()
     # The host prints too, and would otherwise overtake what Julia printed earlier.
     STANDARD_OUTPUT.buffering = :none
     OPTIONS[] = read_options!(String[])
+    continue_random_state(SHIPPED_RANDOM_STATE[])
     run_module_initializers()
     return nothing
 end

@@ -47,6 +47,16 @@ macro ccallable(arguments...)
     return esc(Expr(:block, definition, Expr(:call, add_c_callable, name, f, head.args[2], types...)))
 end
 
+# Where the default generator goes on when the program runs, if its top-level code chose a seed.
+const SHIPPED_RANDOM_STATE = RefValue{Union{RandomState,Nothing}}(nothing)
+
+function continue_random_state(from::RandomState)
+    state = task_random_state()
+    state.s0, state.s1, state.s2, state.s3, state.s4 = from.s0, from.s1, from.s2, from.s3, from.s4
+    return nothing
+end
+continue_random_state(::Nothing) = nothing
+
 # Runs a program's top-level code and gives the exit status. `form` is `:exe`, `:lib` or `:wasm`.
 function _load_for_shipping(arguments::Vector{String}, form::Symbol)
     init_process()
@@ -54,6 +64,9 @@ function _load_for_shipping(arguments::Vector{String}, form::Symbol)
         options = OPTIONS[] = read_options!(arguments)
         options.program === nothing && !has_expression(options) && throw(UsageError("--output-$form needs a program"))
         choose_project(options.project)
+        HAS_CHOSEN_SEED[] = false
+        # Builds are reproducible, even if they draw random numbers.
+        continue_random_state(RandomState(ntuple(hash, 5)...))
         run_module_initializers()
         global PROGRAM_FILE = something(options.program, "")
         run_commands(options, options.program == "-")
@@ -66,6 +79,7 @@ function _load_for_shipping(arguments::Vector{String}, form::Symbol)
         e isa UsageError ? println(stderr, "ERROR: ", e.msg) : report_current_error()
         return finish_process(1)
     end
+    SHIPPED_RANDOM_STATE[] = HAS_CHOSEN_SEED[] ? task_random_state() : nothing
     empty!(ARGS)
     OPTIONS[] = Options()
     global PROGRAM_FILE = ""
@@ -78,6 +92,7 @@ function _start_shipped(words::Vector{String})
     ccall(:signal, Int, (Cint, Int), SIGPIPE, SIG_IGN)
     global PROGRAM_FILE = isempty(words) ? "" : popfirst!(words)
     append!(ARGS, words)
+    continue_random_state(SHIPPED_RANDOM_STATE[])
     status = try
         run_module_initializers()
         invokelatest(run_entry_point)::Int

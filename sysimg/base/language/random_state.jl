@@ -23,3 +23,6 @@ end
     state = getfield(current_task(), :random_state)
     return (state === nothing ? ccall(:juliet_seed_task_random_state, Any, (Any,), RandomState) : state)::RandomState
 end
+
+# Whether the program has given the default generator a seed, which a shipped program must then keep.
+const HAS_CHOSEN_SEED = RefValue(false)

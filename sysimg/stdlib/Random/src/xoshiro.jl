@@ -32,8 +32,13 @@ function set_words!(rng::AnyXoshiro, words::NTuple{5,UInt64})
 end
 set_words!(rng::AnyXoshiro, words::NTuple{4,UInt64}) = set_words!(rng, (words..., fork_word(words...)))
 
-seed!(rng::AnyXoshiro, ::Nothing) = set_words!(rng, ntuple(_ -> rand(RandomDevice(), UInt64), Val(4)))
+function seed!(rng::AnyXoshiro, ::Nothing)
+    rng isa TaskLocalRNG && (Base.HAS_CHOSEN_SEED[] = false)
+    return set_words!(rng, ntuple(_ -> rand(RandomDevice(), UInt64), Val(4)))
+end
+
 function seed!(rng::AnyXoshiro, seed)
+    rng isa TaskLocalRNG && (Base.HAS_CHOSEN_SEED[] = true)
     digest = hash_seed(seed)
     return set_words!(rng, ntuple(i -> UInt64(digest[2i-1]) | (UInt64(digest[2i]) << 32), Val(4)))
 end
