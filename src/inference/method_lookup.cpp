@@ -17,6 +17,11 @@ bool is_exact_match(const MethodMatch& match) {
     return is<DataType>(match.signature) && static_cast<DataType*>(match.signature)->has(kDispatchTuple);
 }
 
+// Whether arguments could pass the tests for this match, and yet not fit its method: intersections may be too large.
+bool is_loose_match(const MethodMatch& match) {
+    return !match.covers && is<DataType>(match.signature) && !is_subtype(match.signature, match.method->signature);
+}
+
 }  // namespace
 
 MethodInstance* Session::dispatched_instance(MethodInstance* instance) {
@@ -61,7 +66,8 @@ Lookup Session::lookup(Caller& caller, Lattices arguments) {
         }
         entry = make_result(nullptr);
         gc::store(entry, entry->inferred, matches);
-        entry->flags = (found.too_many ? Lookup::kTooMany : 0U) | (found.ambiguous ? Lookup::kAmbiguous : 0U) |
+        const bool needs_dispatch = found.ambiguous || std::ranges::any_of(found.matches, is_loose_match);
+        entry->flags = (found.too_many ? Lookup::kTooMany : 0U) | (needs_dispatch ? Lookup::kAmbiguous : 0U) |
                        (found.covered ? Lookup::kCovered : 0U);
         const std::lock_guard lock(world_lock);
         // Knowing nothing stays true, so it needs no edge: new methods then invalidate nothing.

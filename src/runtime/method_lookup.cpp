@@ -15,6 +15,12 @@ bool outranks(const MethodMatch& a, const MethodMatch& b) {
     return a.method != b.method && is_more_specific(a.method->signature, b.method->signature);
 }
 
+// An intersection may be too large, as when it forgets that two arguments must have the same type.
+bool is_call_outside(Value overlap, const Method* method) {
+    const auto* call = as<DataType>(overlap);
+    return call != nullptr && call->has(kDispatchTuple) && !is_subtype(overlap, method->signature);
+}
+
 // For each match, those that it has to be compared with: all if they are few, else those that it may intersect.
 class Rivals {
 public:
@@ -110,7 +116,7 @@ private:
             if (are_disjoint(signature_, method->signature)) continue;
             environment_.clear();
             Value overlap = intersect(signature_, method->signature, environment_);
-            if (overlap == core.bottom || !exists_now(method)) continue;
+            if (overlap == core.bottom || is_call_outside(overlap, method) || !exists_now(method)) continue;
             const MethodMatch match{method, overlap, make_svec(environment_), false};
             const auto first = result_.matches.begin();
             if (std::any_of(first, first + static_cast<ptrdiff_t>(covering),

@@ -2,9 +2,9 @@
 # With the argument `verbose`, the values are printed too.
 module Prelude
 
-export Bulky, Oops, PADDING
-export attempt, boxed, call, checksum, content, culprit, either, filled, grow!, guarded, keep, last_of, oops,
-    paired, pass, ramp, rank, recall, remind, report, run_of, run_program, see, shorten!, stored, sweep, throw_if,
+export Bulky, Cell, Oops, PADDING, Point
+export alike, attempt, boxed, call, checksum, content, culprit, either, filled, grow!, guarded, keep, last_of, oops,
+    paired, pass, probe, ramp, rank, recall, remind, report, run_of, run_program, see, shorten!, stored, sweep, throw_if,
     throw_oops, twice, wrap
 
 const VERBOSE = "verbose" in ARGS
@@ -14,6 +14,15 @@ const REMINDER = Ref{Any}(nothing)
 
 struct Oops <: Exception
     value::Any
+end
+
+struct Point{T}
+    x::T
+    y::Union{Nothing,Int}
+end
+
+mutable struct Cell
+    x::Real
 end
 
 struct Bulky{A,B}
@@ -36,7 +45,7 @@ name_of_type(@nospecialize(x)) = getfield(typeof(x), :name).name
 # Calls builtins, so that it needs no new code for each program's types. Of the library's errors, only the type and the
 # array at fault are the same in every implementation.
 function digest(@nospecialize(x), depth::Int)::UInt64
-    x isa Union{Real,Char,String,Symbol} && return digest(Base.inferencebarrier(x))
+    x isa Union{Integer,AbstractFloat,Char,String,Symbol} && return digest(Base.inferencebarrier(x))
     x isa Type && return UInt64((x <: Real) + 2(x <: Integer) + 4(Int <: x) + 8(x isa DataType))
     (depth == 0 || x isa Function) && return UInt64((x === abs) + 2(x === zero))
     x isa BoundsError && return mix(UInt64(400), x.a isa Array ? digest(x.a, depth - 1) : UInt64(0))
@@ -47,7 +56,7 @@ function digest(@nospecialize(x), depth::Int)::UInt64
             element = Core.memoryrefget(Core.memoryrefnew(getfield(x, :ref), i, true), :not_atomic, true)
             h = mix(h, digest(element, depth - 1))
         end
-    elseif x isa AbstractArray
+    elseif x isa Union{SubArray,Base.ReshapedArray}
         for i in 1:length(x)::Int
             h = mix(h, digest(x[i], depth - 1))
         end
@@ -122,6 +131,10 @@ for (i, X) in enumerate((Int, Integer, Float64, Real, Nothing))
     @eval rank(::$X, y) = $i
 end
 
+alike(x, y) = 1
+alike(::T, ::T) where {T<:Union{Number,Tuple}} = T
+alike(::Type{T}, ::T) where {T} = (T,)
+
 last_of(x) = x
 last_of(_, rest...) = last_of(rest...)
 
@@ -179,6 +192,32 @@ function sweep(@nospecialize(kernel), @nospecialize(T::Type), seed::Int)
             see(e)
         end
         see(checksum(a)), see(checksum(b)), see(checksum(m))
+    end
+    report()
+end
+
+"A type that holds `values[i]`, and that leaves inference more or less in the dark."
+function declared_type(values::Vector{Any}, i::Int, manner::Int)
+    manner == 1 && return Union{Any[typeof(each) for each in values]...}
+    manner == 2 && return Union{Core.Typeof(values[i]),Core.Typeof(values[1])}
+    manner == 3 && return values[i] isa Type ? Type : supertype(typeof(values[i]))
+    manner == 4 && return typeof(values[i]).name.wrapper
+    return manner == 5 ? typeof(values[1]) : Core.Typeof(values[1])
+end
+
+function hidden(values::Vector{Any}, i::Int, manner::Int)
+    i = manner <= 2 ? i : 1
+    holder = Base.RefValue{declared_type(values, i, manner)}()
+    setfield!(holder, :x, values[i])
+    return holder
+end
+
+function probe(@nospecialize(f), first::Vector{Any}, first_manner::Int, second::Vector{Any}, second_manner::Int)
+    for i in 1:(min(first_manner, second_manner) == 1 ? 3 : 1)
+        r, s = hidden(first, i, first_manner), hidden(second, i, second_manner)
+        result = try f(r, s) catch e; e end
+        see(result)
+        result isa Exception || see(objectid(result isa Type ? result : typeof(result)))
     end
     report()
 end

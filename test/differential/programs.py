@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable
 
 import julia_types as types
+import library
 import marks
 import risks
 import statements
@@ -239,6 +240,8 @@ class Writer:
 
     def write(self) -> str:
         choose = self.choose
+        if choose.chance(0.08):
+            return library.program(choose)
         self.choose_types()
         if choose.chance(0.12):
             return risks.kernel(self.scope(Function("", [], None)))

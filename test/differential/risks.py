@@ -111,7 +111,8 @@ def drift(scope: Scope) -> str:
     start = f"{last.text} = Base.inferencebarrier({expression(scope, type, 0)})\n"
     scope.variables.append(last)
     inner = in_loop(scope, 16, item)
-    steps = [f"see(isequal({last.text}, {item.text}))" * type.is_any_number, f"see(rank({item.text}, {last.text}))",
+    steps = [f"see(isequal({last.text}, {item.text}))" * type.is_any_number,
+             f"see({choose.pick(['rank', 'alike'])}({item.text}, {last.text}))",
              statements.function_statement(inner), f"{last.text} = {computed(inner, type)}"]
     if type.is_any_number:
         steps.append(f"{last.text} {choose.pick('+-*')}= {item.text}")

@@ -11,6 +11,7 @@ import os
 import pathlib
 import sys
 
+import library
 import marks
 import modes
 import programs
@@ -46,9 +47,11 @@ def check(numbers: range, options: argparse.Namespace) -> list[Failure]:
         if mode.name not in options.modes:
             continue
         mode.seconds = options.seconds
-        for i, actual in zip(range(0, len(batch), mode.stride), mode.run(batch[::mode.stride])):
+        chosen = [i for i in range(0, len(batch), mode.stride)
+                  if mode.name != "reference" or not batch[i].startswith(library.HEADING)]
+        for i, actual in zip(chosen, mode.run([batch[i] for i in chosen])):
             if verdict(expected[i], actual):
-                failures.setdefault(i, Failure(numbers[i], mode, batch[:i + 1:mode.stride]))
+                failures.setdefault(i, Failure(numbers[i], mode, [batch[j] for j in chosen if j <= i]))
     return [failures[i] for i in sorted(failures)]
 
 
