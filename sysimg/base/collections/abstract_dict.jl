@@ -107,6 +107,7 @@ end
 "`mergewith!(combine, dict, others...)` is like `merge!`, but combines the values of a repeated key."
 mergewith!(combine, dict::AbstractDict, others::AbstractDict...) = afoldl(mergewith!(combine), dict, others...)
 function mergewith!(combine, dict::AbstractDict, other::AbstractDict)
+    dict isa Dict && haslength(other) && sizehint!(dict, length(dict) + length(other); shrink = false)
     for (key, value) in other
         dict[key] = haskey(dict, key) ? combine(dict[key], value) : value
     end

@@ -20,7 +20,7 @@ hasfastin(::Type{<:Union{AbstractSet,AbstractDict,AbstractRange}}) = true
 hasfastin(x) = hasfastin(typeof(x))
 
 # A collection with the elements of `itr` and a fast `in`.
-searchable(itr) = hasfastin(itr) ? itr : Set(itr)
+searchable(itr) = hasfastin(itr) && !(itr isa AbstractDict) ? itr : Set(itr)
 
 joint_eltype(collections...) = promote_type(map(eltype, collections)...)
 
@@ -132,7 +132,8 @@ const ⊆ = issubset
 ⊋(a, b) = b ⊊ a
 
 "`issetequal(a, b)` says whether two collections have the same elements, in any order and number."
-issetequal(a, b) = a ⊆ b && b ⊆ a
+issetequal(a, b) = issetequal(a isa AbstractSet ? a : Set(a), b isa AbstractSet ? b : Set(b))
+issetequal(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = a == b
 issetequal(a::AbstractSet, b::AbstractSet) = a == b
 
 "`isdisjoint(a, b)` says whether two collections have no element in common."

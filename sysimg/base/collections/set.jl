@@ -8,6 +8,13 @@ struct Set{T} <: AbstractSet{T}
 
     Set{T}() where {T} = new{T}(Dict{T,Nothing}())
     Set{T}(s::Set{T}) where {T} = new{T}(copy(s.dict))
+
+    # The keys are in their slots already, so nothing is hashed again.
+    function Set{T}(keys::KeySet{T,<:Dict{T}}) where {T}
+        d = keys.dict
+        values = Memory{Nothing}(undef, length(d.slots))
+        return new{T}(Dict{T,Nothing}(copy(d.slots), copy(d.keys), values, d.ndel, d.count, d.age, d.idxfloor, d.maxprobe))
+    end
 end
 
 Set{T}(elements) where {T} = union!(Set{T}(), elements)
@@ -42,6 +49,7 @@ delete!(s::Set, x) = (delete!(s.dict, x); s)
 empty!(s::Set) = (empty!(s.dict); s)
 copy(s::Set) = typeof(s)(s)
 copymutable(s::Set) = copy(s)
+copymutable(keys::KeySet{T,<:Dict{T}}) where {T} = Set{T}(keys)
 sizehint!(s::Set, count; shrink::Bool = true) = (sizehint!(s.dict, count; shrink); s)
 rehash!(s::Set) = (rehash!(s.dict); s)
 iterate(s::Set, from::Int = s.dict.idxfloor) = (@inline; iterate(KeySet(s.dict), from))

@@ -24,6 +24,7 @@ end
 
 IteratorSize(::Type{<:Generator{I}}) where {I} = IteratorSize(I)
 IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
+inferred_eltype(::Generator{<:Any,Type{T}}) where {T} = T
 
 length(g::Generator) = length(g.iter)
 size(g::Generator) = size(g.iter)

@@ -98,9 +98,12 @@ function parse(::Type{T}, s::AbstractString; options...) where {T<:Real}
     return value
 end
 
-function tryparse(::Type{Rational{T}}, s::AbstractString) where {T<:Integer}
+tryparse(::Type{Rational{T}}, s::AbstractString) where {T<:Integer} = read_rational(tryparse, T, s)
+parse(::Type{Rational{T}}, s::AbstractString) where {T<:Integer} = read_rational(parse, T, s)
+
+function read_rational(read_integer, ::Type{T}, s::AbstractString) where {T}
     parts = split(s, occursin("//", s) ? "//" : "/"; limit = 2)
-    numerator, denominator = tryparse(T, parts[1]), length(parts) == 1 ? one(T) : tryparse(T, parts[2])
+    numerator, denominator = read_integer(T, parts[1]), length(parts) == 1 ? one(T) : read_integer(T, parts[2])
     return numerator === nothing || denominator === nothing ? nothing : Rational{T}(numerator, denominator)
 end
 

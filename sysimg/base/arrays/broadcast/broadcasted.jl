@@ -214,6 +214,9 @@ element_type(extruded::Extruded) = eltype(extruded.x)
 element_type(bc::Broadcasted) = promote_op(bc.f, map(element_type, bc.args)...)
 
 combine_eltypes(f::F, args::Tuple) where {F} = promote_typejoin_union(promote_op(f, map(element_type, args)...))
+# These have too many constructors for inference to look at them all, and each gives its own type.
+combine_eltypes(::Type{T}, args::Tuple{Any}) where {T<:Union{Base.BitInteger,Base.IEEEFloat,Bool,String}} =
+    element_type(args[1]) === Any ? T : promote_typejoin_union(promote_op(T, element_type(args[1])))
 
 # Flattening
 

@@ -98,7 +98,8 @@ eigen!(A::AbstractMatrix, B::AbstractMatrix; options...) =
 "`eigvals(A[, B]; sortby)` is the vector of the eigenvalues, ordered by real part and then by imaginary part."
 eigvals(A::AbstractMatrix, selection::Selection...; options...) = eigvals!(eigen_copy(A), selection...; options...)
 eigvals(A::AbstractMatrix, B::AbstractMatrix; options...) = eigvals!(eigen_copy(A, B), eigen_copy(B, A); options...)
-eigvals(A::Union{Diagonal,Bidiagonal,AbstractTriangular}) = diag(A)
+eigvals(A::Union{Diagonal,Bidiagonal,AbstractTriangular}; sortby = nothing, options...) =
+    sortby === nothing ? diag(A) : sort(diag(A); by = sortby)
 eigvals(A::SymTridiagonal{<:Real}; options...) = LAPACK.sterf!(float_copy(A.dv), float_copy(A.ev))
 eigvals(F::AnyEigen) = F.values
 

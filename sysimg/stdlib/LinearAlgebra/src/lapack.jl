@@ -204,6 +204,7 @@ function ggsvd3!(u_job::AbstractChar, v_job::AbstractChar, q_job::AbstractChar, 
 end
 
 Base.include_library_file(LAPACK, "lapack_drivers.jl")
+Base.include_library_file(LAPACK, "lapack_reductions.jl")
 
 end
 

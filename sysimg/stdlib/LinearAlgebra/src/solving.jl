@@ -231,3 +231,7 @@ function logdet(A)
     magnitude, direction = logabsdet(A)
     return iszero(direction) ? magnitude : magnitude + log(A isa Hermitian ? real(direction) : direction)
 end
+
+# The keyword `shift` stands for `H + shift * I`.
+det(H::UpperHessenberg; shift::Number = false) = det(Matrix(H) + shift * I)
+logabsdet(H::UpperHessenberg; shift::Number = false) = logabsdet(Matrix(H) + shift * I)
