@@ -6,7 +6,7 @@
 const BYTES_PER_REDEFINITION = 16 * 1024  # as docs/limits.md states
 const NOISE = 24 * 2^20  # the collector keeps a varying number of empty blocks
 const ROUNDS_PER_REDEFINITION = 4
-const PAUSE = 0.05
+const PAUSE = 0.15
 
 mutable struct Node
     value::Int

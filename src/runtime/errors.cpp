@@ -1,21 +1,39 @@
 #include "runtime/errors.h"
 
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
+
 #include "runtime/method.h"
 #include "runtime/object.h"
 
 namespace juliet {
+namespace {
+
+// Inlined, since each frame adds to the cost of a throw.
+[[noreturn]] __attribute__((always_inline)) inline void unwind([[maybe_unused]] const TaskState* task) {
+#if __has_feature(address_sanitizer)
+    // The sanitizer forgets the frames that a throw may leave only if they take less than 64 MB.
+    void* frame = __builtin_frame_address(0);
+    const size_t used = task->stack.top - reinterpret_cast<uintptr_t>(frame);
+    if (used > size_t{60} << 20) __asan_unpoison_memory_region(frame, used);
+#endif
+    throw JuliaException();
+}
+
+}  // namespace
 
 void throw_value(Value exception) {
     TaskState* task = current_task();
     Value backtrace = capture_backtrace(task);
     task->exceptions.push_back(exception);
     task->exceptions.push_back(backtrace);
-    throw JuliaException();
+    unwind(task);
 }
 
 void rethrow_current(TaskState* task) {
     if (task->exceptions.empty()) throw_error("rethrow() not allowed outside a catch block");
-    throw JuliaException();
+    unwind(task);
 }
 
 Value current_exception(const TaskState* task) {

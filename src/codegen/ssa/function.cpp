@@ -2,6 +2,7 @@
 #include "codegen/ssa/function.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "codegen/ssa/builtins.h"
 #include "codegen/ssa/flow.h"
@@ -39,6 +40,8 @@ private:
     Datum lower_instruction(ssa::ValueId id);
     Datum lower_invoke(ssa::ValueId id);
     Datum lower_dynamic_call(ssa::ValueId id);
+    bool is_only_read_by_field(ssa::ValueId id);
+    std::optional<Datum> large_tuple_in_place(ssa::ValueId id);
     Datum lower_field_access(ssa::ValueId id);
     Datum lower_global_access(ssa::ValueId id);
     Datum lower_condition(const Datum& value);
@@ -66,7 +69,8 @@ private:
     std::vector<machine::VariableId> spare_buffers_;
     std::vector<Place> slot_places_;
     std::vector<BlockId> blocks_;
-    std::vector<bool> has_polled_;  // on every path to the start of a block, and then to the current point in it
+    std::vector<bool> has_polled_;     // on every path to the start of a block, and then to the current point in it
+    std::vector<bool> is_used_whole_;  // filled on first need
     ssa::BlockId current_ = 0;
     machine::VariableId back_edges_ = kNone;
 };
@@ -280,6 +284,39 @@ void FunctionLowering::throw_undefined(Value name, Value scope) {
     emitter_.call(Runtime::ThrowUndefinedVariable, {emitter_.reference_to(name), emitter_.reference_to(scope)});
 }
 
+bool FunctionLowering::is_only_read_by_field(ssa::ValueId id) {
+    if (is_used_whole_.empty()) {
+        is_used_whole_.resize(source_.values.size());
+        for (const ssa::Block& block : source_.blocks) {
+            for (const ssa::ValueId user : block.instructions) {
+                const bool reads = source_[user].op == ssa::Op::GetField || source_[user].calls(BuiltinId::GetField);
+                size_t position = 0;
+                for (const ssa::ValueId used : source_.operands(user)) {
+                    if (position++ > 0 || !reads) is_used_whole_[used] = true;
+                }
+            }
+        }
+    }
+    return !is_used_whole_[id];
+}
+
+// A field too large to be unboxed is copied into a box by each read. `record.bytes[i]` need not pay for that.
+std::optional<Datum> FunctionLowering::large_tuple_in_place(ssa::ValueId id) {
+    const Datum& object = operand(id, 0);
+    DataType* owner = object.shape->concrete;
+    const size_t index = source_[id].index;
+    if (owner->name->is_mutable || owner->layout->kind != LayoutKind::Fields || object.constant != nullptr) return {};
+    auto* tuple = as_instance_of(field_types(owner)->at(index), core.tuple_name);
+    if (tuple == nullptr || !tuple->has(kIsBits) || unit_.shape(tuple).form != Form::Boxed) return {};
+    const auto differs = [&](Value element) { return element != tuple->parameter(0); };
+    if (owner->layout->fields()[index].kind != FieldKind::Inline || std::ranges::any_of(*tuple->parameters, differs) ||
+        !is_only_read_by_field(id)) {
+        return {};
+    }
+    const Cell cell = emitter_.field_cell(object, index);
+    return Datum{.shape = &unit_.shape(tuple), .address = b_.offset(cell.base, cell.offset)};
+}
+
 Datum FunctionLowering::lower_field_access(ssa::ValueId id) {
     const ssa::Instruction& instruction = source_[id];
     const Datum& object = operand(id, 0);
@@ -291,6 +328,7 @@ Datum FunctionLowering::lower_field_access(ssa::ValueId id) {
         return emitter_.call_builtin(BuiltinId::SetField, {{object, position, operand(id, 1)}});
     }
     if (instruction.op == ssa::Op::GetField) {
+        if (const std::optional<Datum> tuple = large_tuple_in_place(id)) return *tuple;
         return emitter_.get_field(object, instruction.index, !instruction.has(ssa::kNoThrow));
     }
     emitter_.set_field(object, instruction.index, operand(id, 1));

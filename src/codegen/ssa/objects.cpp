@@ -181,7 +181,8 @@ Cell Emitter::field_cell(const Datum& object, size_t index) {
         return {declared, FieldKind::Inline, box(object), offset, access};
     }
     const FieldLayout& field = type->layout->fields()[index];
-    const ValueId base = object.shape->is_unboxed_struct() ? address_of(object) : box(object);
+    const ValueId base =
+        object.shape->is_unboxed_struct() || object.address != kNone ? address_of(object) : box(object);
     Cell cell{declared, field.kind, base, field.offset, {unit.field_alias(type, index)}};
     if (field.kind == FieldKind::Union) cell.selector = b.offset(base, field.offset + field.size - 1);
     if (type->name == core.array_name && index == 1) cell.access.flags |= machine::kLength;
