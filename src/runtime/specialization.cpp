@@ -1,7 +1,10 @@
 // Method instances: a method for one signature.
 #include <algorithm>
+#include <mutex>
+#include <set>
 
 #include "runtime/code_info.h"
+#include "runtime/errors.h"
 #include "runtime/method.h"
 #include "runtime/object.h"
 #include "runtime/types.h"
@@ -47,7 +50,46 @@ Value widen_signature(const Method* method, Value signature) {
     return make_tuple_type(types);
 }
 
+// Stops a generator that needs its own result. Waiting for the stack to overflow would take exponential time, as
+// inference and then the call itself try the generator at each level.
+class GeneratorRun {
+public:
+    explicit GeneratorRun(const MethodInstance* instance) : key_(current_task(), instance) {
+        std::unique_lock lock(running().mutex);
+        if (running().keys.count(key_) < kMostNested) {
+            running().keys.insert(key_);
+            return;
+        }
+        lock.unlock();
+        throw_error("the generator of `" + std::string(instance->method->name->view()) + "` needs its own result");
+    }
+    ~GeneratorRun() {
+        const std::lock_guard lock(running().mutex);
+        running().keys.erase(running().keys.find(key_));
+    }
+    GeneratorRun(const GeneratorRun&) = delete;
+    GeneratorRun& operator=(const GeneratorRun&) = delete;
+
+private:
+    using Key = std::pair<const TaskState*, const MethodInstance*>;
+    struct Running {
+        std::mutex mutex;  // held only around operations that neither allocate objects nor poll
+        std::multiset<Key> keys;
+    };
+
+    // Compiling a generator's helper may infer a call that it never makes.
+    static constexpr size_t kMostNested = 4;
+
+    static Running& running() {
+        static auto* const instance = new Running;
+        return *instance;
+    }
+
+    const Key key_;
+};
+
 Value run_generator(const MethodInstance* instance) {
+    const GeneratorRun run(instance);
     const Method* method = instance->method;
     const Values types = static_cast<DataType*>(unwrap_union_all(instance->signature))->parameters->values();
     const size_t fixed = method->argument_count - (method->is_vararg ? 1 : 0);

@@ -34,6 +34,18 @@ macro aliasscope(body)
     return esc(body)
 end
 
+"`Base.Experimental.@sync block` is like `@sync`, but throws as soon as one task has failed and leaves the others running."
+macro sync(block)
+    group = esc(Base.sync_varname)
+    return quote
+        let $group = Base.TaskGroup()
+            local value = $(esc(block))
+            Base.sync_until_failure($group)
+            value
+        end
+    end
+end
+
 # Of the advice to the compiler only `compile=min` and `compile=no` count: the tiers choose by how hot code is.
 
 macro compiler_options(settings...)

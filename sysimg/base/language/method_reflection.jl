@@ -26,6 +26,8 @@ function show(io::IO, list::MethodList)
     print(io, "# ", count, count == 1 ? " method" : " methods", " for ")
     if f isa Type
         print(io, "type constructor")
+    elseif f isa Function && startswith(String(nameof(f)), '#')
+        print(io, "anonymous function \"", nameof(f), '"')
     elseif f isa Function && issingletontype(typeof(f))
         print(io, startswith(String(nameof(f)), '@') ? "macro" : "generic function", " \"", nameof(f), "\" from ",
               parentmodule(f))
@@ -35,7 +37,7 @@ function show(io::IO, list::MethodList)
     count > 0 && print(io, ':')
     for (number, method) in enumerate(list)
         print(io, "\n ", lpad("[$number] ", ndigits(count) + 3))
-        show(io, MIME("text/plain"), method)
+        show(IOContext(io, :lists_methods => true), MIME("text/plain"), method)
     end
 end
 show(io::IO, ::MIME{Symbol("text/plain")}, list::MethodList) = show(io, list)
@@ -84,7 +86,7 @@ method_argnames(method::Method) = Symbol[method.argument_names...]
 function which(@nospecialize(f), @nospecialize(types))
     method = covering_method(signature_type(f, types))
     method === nothing || return method
-    shown = sprint(showerror, MethodError(f, to_tuple_type(types)))
+    shown = sprint(showerror, MethodError(f, to_tuple_type(types), get_world_counter()))
     error("Calling invoke(f, t, args...) would throw:\n", shown)
 end
 which(@nospecialize(signature::Type{<:Tuple})) =
@@ -128,3 +130,5 @@ const donotdelete = Core.donotdelete
 
 # Packages test the fields of this type to learn what can be set for one compilation. Here nothing can.
 struct CodegenParams end
+
+typesof(@nospecialize(arguments...)) = Tuple{map(Typeof, arguments)...}

@@ -46,6 +46,12 @@ const PACKAGES = Package[]
 const loaded_modules = Dict{PkgId,Module}()
 const loaded_modules_order = Module[]
 
+# Pairs of a standard library and one that it imports.
+const LIBRARY_USES = Pair{Module,Module}[]
+
+# Each is called with the `PkgId` of a package that has just been loaded.
+const package_callbacks = Any[]
+
 # The extensions that wait for some of their triggers: their parents and their names.
 const WAITING_EXTENSIONS = Tuple{Package,String}[]
 
@@ -53,6 +59,8 @@ loaded_modules_array() = Module[Core, Base, Main, loaded_modules_order...]
 
 root_module(id::PkgId) =
     haskey(loaded_modules, id) ? loaded_modules[id] : only(mod for mod in loaded_modules_array() if PkgId(mod) == id)
+
+root_module_exists(id::PkgId) = any(mod -> PkgId(mod) == id, loaded_modules_array())
 
 module_in_progress(package::Package) = invokelatest(getglobal, __toplevel__, Symbol(package.id.name))::Module
 
@@ -96,6 +104,10 @@ end
 "`Base.require(into, name)` and `Base.require(id)` load a package, unless it is loaded already, and return its module."
 function require(into::Module, name::Symbol)
     library = standard_library(name)
+    if library !== nothing && LOADING_STANDARD_LIBRARY[]
+        push!(LIBRARY_USES, moduleroot(into) => library)
+        return library
+    end
     library === nothing || return isempty(WAITING_EXTENSIONS) ? note_use(library) : finish_loading(note_use(library))
     name in (:Main, :Base, :Core) && return getglobal(Base, name)
     id = identify_package(into, String(name))
@@ -104,7 +116,15 @@ function require(into::Module, name::Symbol)
 end
 
 # Standard libraries are always there, but trigger extensions only once a program has asked for them.
-note_use(library::Module) = (library in loaded_modules_order || push!(loaded_modules_order, library); library)
+function note_use(library::Module)
+    library in loaded_modules_order && return library
+    push!(loaded_modules_order, library)
+    loaded_modules[PkgId(library)] = library
+    for (user, used) in LIBRARY_USES
+        user === library && note_use(used)
+    end
+    return library
+end
 
 function require(id::PkgId)
     standard_library(id.name) === nothing || return require(Main, Symbol(id.name))
@@ -171,6 +191,7 @@ function evaluate_package(package::Package)
     end
     package.mod = loaded_modules[package.id] = module_in_progress(package)
     push!(loaded_modules_order, package.mod)
+    foreach(callback -> invokelatest(callback, package.id), package_callbacks)
     return package.mod
 end
 
@@ -199,17 +220,17 @@ function get_extension(parent::Module, name::Symbol)
     return index === nothing ? nothing : PACKAGES[index].mod
 end
 
-"`pathof(mod)` is the file from which the package `mod` was loaded, or `nothing`."
+"`pathof(mod)` is the file from which the package of `mod` was loaded, or `nothing`."
 function pathof(mod::Module)
-    standard_library(nameof(mod)) === mod && return folder_entry(stdlib_folder(), String(nameof(mod)))
-    package = package_of(mod)
-    return package === nothing || moduleroot(mod) !== mod ? nothing : package.file
+    root, package = moduleroot(mod), package_of(mod)
+    standard_library(nameof(root)) === root && return folder_entry(stdlib_folder(), String(nameof(root)))
+    return package === nothing ? nothing : package.file
 end
 
 "`pkgdir(mod, parts...)` is the folder of the package that `mod` belongs to, joined with `parts`, or `nothing`."
 function pkgdir(mod::Module, parts::AbstractString...)
     package = package_of(mod)
-    file = package === nothing ? pathof(moduleroot(mod)) : something(package.parent, package).file
+    file = package === nothing ? pathof(mod) : something(package.parent, package).file
     return file === nothing ? nothing : joinpath(dirname(dirname(file)), parts...)
 end
 
@@ -225,6 +246,9 @@ end
 nothing.
 """
 __precompile__(allowed::Bool = true) = nothing
+
+"`Base.isprecompiled(id)` says whether a package loads from a cache, as only the standard libraries do."
+isprecompiled(id::PkgId; ignore_loaded::Bool = false) = standard_library(id.name) !== nothing
 
 "`Base.generating_output()` says whether a package cache is being built, which is never so."
 generating_output(incremental::Union{Bool,Nothing} = nothing) = false

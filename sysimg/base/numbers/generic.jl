@@ -39,6 +39,8 @@ minmax(x::Real, y::Real) = minmax(promote(x, y)...)
 min(x::T, y::T) where {T<:Real} = ifelse(y < x, y, x)
 max(x::T, y::T) where {T<:Real} = ifelse(y < x, x, y)
 minmax(x::T, y::T) where {T<:Real} = y < x ? (y, x) : (x, y)
+min(x::Real) = x
+max(x::Real) = x
 minmax(x::Real) = (x, x)
 
 +(x::Number) = x

@@ -126,11 +126,8 @@ function showerror(io::IO, e::UndefVarError)
     print(io, "UndefVarError: `", e.var, "` not defined")
     scope = isdefined(e, :scope) ? e.scope : nothing
     if scope isa Module
-        print(io, " in `", scope, "`\nSuggestion: ")
-        print(io, binding_owner(scope, e.var) === scope ?
-                  "add an appropriate import or assignment. This global was declared but not assigned." :
-                  "check for spelling errors or missing imports.")
-        get(io, :uncaught, false)::Bool && suggest_names(io, scope, e.var)
+        print(io, " in `", scope, '`')
+        explain_undefined_global(io, scope, e.var)
     elseif scope === :static_parameter
         print(io, " in static parameter matching\nSuggestion: run Test.detect_unbound_args to detect method ",
               "arguments that do not fully constrain a type parameter.")
@@ -141,6 +138,25 @@ function showerror(io::IO, e::UndefVarError)
         print(io, " in ", scope, " scope")
     end
     show_error_hints(io, e)
+end
+
+function explain_undefined_global(io::IO, scope::Module, name::Symbol)
+    is_uncaught = get(io, :uncaught, false)::Bool
+    exporters = Module[used for used in ccall(:juliet_module_usings, Any, (Any,), scope)::SimpleVector
+                       if isexported(used, name) && invokelatest(isdefinedglobal, used, name)::Bool]
+    if binding_owner(scope, name) === scope
+        print(io, "\nSuggestion: add an appropriate import or assignment. This global was declared but not assigned.")
+    elseif length(exporters) > 1
+        print(io, "\nHint: It looks like two or more modules export different bindings with this name, resulting in ",
+              "ambiguity. Try explicitly importing it from a particular module, or qualifying the name with the ",
+              "module it should come from.")
+        is_uncaught && print(io, "\nHint: it is exported by ", join(exporters, ", ", " and "), '.')
+        return
+    else
+        print(io, "\nSuggestion: check for spelling errors or missing imports.")
+    end
+    is_uncaught && suggest_names(io, scope, name)
+    return
 end
 
 # The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b` (Damerau, Levenshtein).

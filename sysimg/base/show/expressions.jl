@@ -119,7 +119,7 @@ function write_head(w::SourceWriter, @nospecialize(head), indent::Int)
 end
 
 function write_call(w::SourceWriter, @nospecialize(callee), arguments::Vector{Any}, indent::Int, outer::Int)
-    name = callee isa GlobalRef && callee.mod === Base && isexported(Base, callee.name) ? callee.name : callee
+    name = callee isa GlobalRef ? callee.name : callee
     own, count = operator_precedence(name), length(arguments)
     ordinary = !any(argument -> isexpr(argument, (:parameters, :kw)), arguments)
     if name === :* && count == 2 && arguments[1] isa Union{Int,Float32,Float64} && arguments[2] isa Symbol &&

@@ -48,7 +48,7 @@ end
 function show_listing(io::IO, items, label::String)
     @nospecialize
     count, width = @something begin_listing(io, items, label) return
-    inner = inside(io, items, eltype(items))
+    inner = inside(io, items, Any)
     for item in Iterators.take(items, count)
         text = sprint(show, item; context = inner)
         print(io, "\n  ", is_limited(io) ? fit_on_line(text, width - 2) : text)

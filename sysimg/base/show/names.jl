@@ -59,7 +59,7 @@ function print_global_name(io::IO, owner::Module, name::Symbol, from::Union{Modu
             return needs_parentheses_when_quoted(name) ? print(io, ":(", name, ')') : print(io, ':', name)
         end
     end
-    is_macro_name(name) ? print(io, name) : print_name(io, name)
+    print_name(io, name)
 end
 
 active_module(io::IO) = get(io, :module, Main)::Union{Module,Nothing}

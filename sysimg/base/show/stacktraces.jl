@@ -114,11 +114,9 @@ is_launcher_frame(frame::StackFrame) =
 # A method with keywords runs its body in a hidden function, `#name#number`. The two frames are shown as one.
 is_keyword_body(inner::StackFrame, outer::StackFrame) = startswith(String(inner.func), string('#', outer.func, '#'))
 
-# Whether `outer` only filled in optional arguments for `inner`: one definition made both methods.
 function supplies_defaults(outer::StackFrame, inner::StackFrame)
     a, b = frame_method(outer), frame_method(inner)
-    return a isa Method && b isa Method && a.name === b.name && a.file === b.file && a.line == b.line &&
-        a.nargs < b.nargs
+    return a isa Method && b isa Method && supplies_defaults(a, b)
 end
 
 const MAX_CYCLE_LENGTH = 16

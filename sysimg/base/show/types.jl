@@ -4,7 +4,7 @@
 const STANDARD_ALIASES = (:Vector, :Matrix, :AbstractVector, :AbstractMatrix, :DenseVector, :DenseMatrix, :BitVector,
                           :BitMatrix, :ComplexF16, :ComplexF32, :ComplexF64, :Memory, :MemoryRef, :AtomicMemory,
                           :AtomicMemoryRef, :Fix1, :Fix2, :VecOrMat, :AbstractVecOrMat, :DenseVecOrMat, :ColumnSlices,
-                          :RowSlices, :StridedVector, :StridedMatrix)
+                          :RowSlices, :StridedVector, :StridedMatrix, :Condition)
 
 is_bound(io::IO, variable::TypeVar) = Pair{Symbol,Any}(:unionall_env, variable) in io
 
@@ -296,6 +296,8 @@ end
 function show(io::IO, ::PlainText, type::Type)
     @nospecialize
     show(io, type)
+    !is_compact(io) && type isa DataType && is_global_function_type(type) &&
+        return print(io, " (singleton type of function ", type.name.singletonname, ", subtype of ", supertype(type), ')')
     (is_compact(io) || is_wrapper_type(type) ||
      find_alias(io, unwrap_unionall(type), where_variables(type)) === nothing) && return
     print(io, " (alias for ")

@@ -34,6 +34,17 @@ function sync_end(group::TaskGroup)
     return nothing
 end
 
+function sync_until_failure(group::TaskGroup)
+    seen = 0
+    while member_at(group, seen + 1) !== nothing
+        members = @lock group.lock group.members[(seen + 1):end]
+        seen += length(members)
+        tasks = Task[member isa Task ? member : schedule(Task(() -> wait(member))) for member in members]
+        wait_until_enough(istaskfailed, tasks)
+        foreach(t -> istaskfailed(t) && wait(t), tasks)
+    end
+end
+
 "`@sync block` evaluates `block`, then waits for each `@async` and `Threads.@spawn` in its text, and throws their failures."
 macro sync(block)
     group = esc(sync_varname)
