@@ -26,6 +26,8 @@ output(f, redirect = redirect_stdout) = (open(file -> redirect(f, file), "output
 @test_throws "no unique matching method" code_native(twice, (Int, Int))
 @test_throws ArgumentError code_native(twice, (Int,); syntax = :other)
 
+@test (@which @show 1).name === Symbol("@show") && (@which map([1]) do x; x end).name === :map
+
 @edit twice(1)
 @test readchomp("arguments") == "+3 $(@__FILE__)"
 @less sum([1])

@@ -16,6 +16,13 @@ function methods(@nospecialize(f), @nospecialize(types),
                  modules::Union{Module,AbstractArray{Module},Tuple{Vararg{Module}},Nothing})
     found = methods_matching(signature_type(f, types))
     modules === nothing || filter!(method -> method.module in (modules isa Module ? (modules,) : modules), found)
+    # Of the methods that one definition made, the fullest comes first.
+    for last in 2:length(found)
+        for i in last:-1:2
+            supplies_defaults(found[i - 1], found[i]) || break
+            found[i - 1], found[i] = found[i], found[i - 1]
+        end
+    end
     return MethodList(found, f)
 end
 methods(@nospecialize(f), @nospecialize(types = Tuple)) = methods(f, types, nothing)

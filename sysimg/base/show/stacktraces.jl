@@ -119,6 +119,20 @@ function supplies_defaults(outer::StackFrame, inner::StackFrame)
     return a isa Method && b isa Method && supplies_defaults(a, b)
 end
 
+# Pairs each frame with how often it occurs in a row.
+function process_backtrace(trace::AbstractVector, limit::Int = typemax(Int))
+    counted = Any[]
+    for frame in trace
+        if !isempty(counted) && counted[end][1] == frame
+            counted[end] = (frame, counted[end][2] + 1)
+        else
+            length(counted) == limit && break
+            push!(counted, (frame, 1))
+        end
+    end
+    return counted
+end
+
 const MAX_CYCLE_LENGTH = 16
 
 # The length of the shortest run of frames that repeats from `start` on, and how often it occurs in a row.

@@ -77,7 +77,11 @@ include("other_programs.jl")
 include("session.jl")
 
 function query_call(query::Function, @nospecialize(ex))
-    f, positional, _ = Base.destructure_call(Base.literal_as_call(ex))
+    if isexpr(ex, :macrocall)
+        types = Tuple{LineNumberNode,Module,map(Core.Typeof, ex.args[3:end])...}
+        return esc(Expr(:call, query, ex.args[1], types))
+    end
+    f, positional, _ = Base.destructure_call(isexpr(ex, :do) ? Base.as_plain_call(ex) : Base.literal_as_call(ex))
     return esc(Expr(:call, query, f, Expr(:call, Base.argument_types, positional...)))
 end
 
