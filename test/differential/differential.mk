@@ -9,7 +9,7 @@ run-tests: export JULIET_COMPARE_WITH = $(abspath $(shell command -v $(JULIA)))
 
 PLANTED := $(BUILD)/planted
 test-planted: all
-	@test/differential/planted.py --tree $(PLANTED) --make $(MAKE) $(FAULTS)
+	@test/differential/planted.py --juliet $(JULIET) --tree $(PLANTED) --make $(MAKE) $(FAULTS)
 
 # Juliet with faulty.cpp in place of the source REPLACED. It keeps the hashes of the build, and so takes the same image.
 with_fault = $(patsubst $(call objects,$(REPLACED)),$(PLANTED)/faulty.o,$(1))

@@ -59,12 +59,9 @@ FAULTS = [
 ]
 
 
-def first_failure(fault: Fault, juliet: pathlib.Path, count: int) -> run.Failure | None:
-    options = run.parse_options(["--juliet", str(juliet), "--stride", "1", "--seconds", "5", "--modes", *fault.modes])
-    for first in range(0, count, PROGRAMS_PER_TRY):
-        if failures := run.check(range(first, first + PROGRAMS_PER_TRY), options):
-            return failures[0]
-    return None
+def failures(fault: Fault, juliet: pathlib.Path, numbers: range) -> list[run.Failure]:
+    arguments = ["--juliet", str(juliet), "--stride", "1", "--seconds", "5", "--modes", *fault.modes]
+    return run.check(numbers, run.parse_options(arguments))
 
 
 def outcome_of(fault: Fault, options: argparse.Namespace) -> str:
@@ -74,13 +71,18 @@ def outcome_of(fault: Fault, options: argparse.Namespace) -> str:
     options.tree.mkdir(parents=True, exist_ok=True)
     (options.tree / "faulty.cpp").write_text(text)
     subprocess.run([options.make, "planted-tree", f"REPLACED=src/{fault.path}"], check=True, close_fds=False)
-    failure = first_failure(fault, options.tree / "bin/juliet", options.count)
-    return f"caught by program {failure.number}, {failure.mode.name}" if failure else "missed"
+    for first in range(0, options.count, PROGRAMS_PER_TRY):
+        for failure in failures(fault, options.tree / "bin/juliet", range(first, first + PROGRAMS_PER_TRY)):
+            if failures(fault, options.juliet, range(failure.number, failure.number + 1)):
+                return f"program {failure.number} fails without it too"
+            return f"caught by program {failure.number}, {failure.mode.name}"
+    return "missed"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("only", nargs="*", help="take only the faults whose paths contain one of these words")
+    parser.add_argument("--juliet", type=pathlib.Path, default="build/bin/juliet", help="the build without faults")
     parser.add_argument("--tree", type=pathlib.Path, default="build/planted", help="where `make planted-tree` builds")
     parser.add_argument("--make", default="make")
     parser.add_argument("--count", type=int, default=1000, help="how many programs may try for each fault")

@@ -48,7 +48,7 @@ function digest(@nospecialize(x), depth::Int)::UInt64
     x isa Union{Integer,AbstractFloat,Char,String,Symbol} && return digest(Base.inferencebarrier(x))
     x isa Type && return UInt64((x <: Real) + 2(x <: Integer) + 4(Int <: x) + 8(x isa DataType))
     (depth == 0 || x isa Function) && return UInt64((x === abs) + 2(x === zero))
-    x isa BoundsError && return mix(UInt64(400), x.a isa Array ? digest(x.a, depth - 1) : UInt64(0))
+    x isa BoundsError && return mix(UInt64(400), isdefined(x, :a) && x.a isa Array ? digest(x.a, depth - 1) : UInt64(0))
     x isa Union{Vector{Int},Matrix{Int},Vector{Float64},Matrix{Float64}} && return checksum(Base.inferencebarrier(x))
     h = digest(name_of_type(x))
     if x isa Array
@@ -155,7 +155,7 @@ oops(x) = throw(Oops(x))
 @noinline throw_if(c::Bool) = c && throw(Oops(c))
 
 "The object that an error is about."
-@noinline culprit(@nospecialize(e)) = e isa Oops ? e.value : e isa BoundsError && e.a isa Array ? e.a : e
+@noinline culprit(@nospecialize(e)) = e isa Oops ? e.value : e isa BoundsError && isdefined(e, :a) && e.a isa Array ? e.a : e
 
 function report()
     foreach(see, KEPT)

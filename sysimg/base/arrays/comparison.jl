@@ -6,6 +6,7 @@ function ==(A::AbstractArray, B::AbstractArray)
 end
 
 function ==(A::Array{T,N}, B::Array{T,N}) where {T<:Union{BitInteger,Bool,Char},N}
+    isbitstype(T) || return invoke(==, Tuple{AbstractArray,AbstractArray}, A, B)
     return size(A) == size(B) && GC.@preserve A B memcmp(pointer(A), pointer(B), sizeof(A)) == 0
 end
 

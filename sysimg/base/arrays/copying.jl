@@ -222,7 +222,7 @@ end
 # Large arrays are often cleared by code that runs once, and so is not compiled yet.
 function fill!(A::Contiguous{T}, value) where {T<:Union{Bool,Int8,UInt8,Int32,UInt32,Int64,UInt64,Float32,Float64}}
     element = as_type(T, value)
-    if length(A) >= 16 && (sizeof(T) == 1 || element === zero(T))
+    if isbitstype(T) && length(A) >= 16 && (sizeof(T) == 1 || element === zero(T))
         GC.@preserve A memset(pointer(A), sizeof(T) == 1 ? element % UInt8 : 0x00, sizeof(A))
     else
         for i in eachindex(A)

@@ -9,5 +9,8 @@ for (R, x) in ((Union{Float32,Type{Float32}}, 2.0f0), (Union{AbstractFloat,Type{
     end
 end
 
+converted(r, s) = try convert(r[], s[]) catch e; typeof(e) end
+println(converted(Ref{Union{Type{Int},Type{Vector}}}(Int), Ref{Union{Int,Vector{Int},Symbol}}([1, 2])))
+
 quotient(r, s) = div(r[], s[])
 println(quotient(Ref{Union{Float32,Type{Float32}}}(2.0f0), Ref{Union{Tuple{},Int,Symbol}}(2)))
