@@ -223,6 +223,7 @@ private:
     int64_t line_;
     bool has_seen_line_ = false;
     FunctionContext function_;
+    bool reads_underscores_ = false;  // in the signature of a method that has `where _`
     const IndexContext* index_ = nullptr;
     const StructContext* struct_ = nullptr;
     bool in_constructor_ = false;  // the innermost method of the struct is called on the very type to make

@@ -183,7 +183,7 @@ Node* Desugarer::target(Value name) {
 
 Node* Desugarer::name(Symbol* symbol) {
     if (index_ != nullptr && (symbol == "end"_sym || symbol == "begin"_sym)) return index_bound(symbol);
-    if (is_underscores(symbol)) {
+    if (is_underscores(symbol) && !reads_underscores_) {
         fail("all-underscore identifiers are write-only and their values cannot be used in expressions");
     }
     return target(symbol);

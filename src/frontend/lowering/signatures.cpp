@@ -189,6 +189,8 @@ Node* Desugarer::type_variable_vector(Values type_variables) {
 void Desugarer::describe_signature(Lambda* lambda, const Parameters& parameters, Values type_variables) {
     // The signature may be moved out of the loops and the function around it.
     const Override<FunctionContext> apart(function_, {function_.lambda});
+    const auto is_unnamed = [&](Value syntax) { return is_underscores(type_variable(syntax).name); };
+    const Override<bool> underscores(reads_underscores_, std::ranges::any_of(type_variables, is_unnamed));
     Nodes types;
     for (const Parameter& parameter : parameters) {
         if (parameter.is_callee) lambda->callee_index = static_cast<uint32_t>(types.size());

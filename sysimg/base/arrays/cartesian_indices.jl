@@ -77,6 +77,9 @@ convert(::Type{T}, region::CartesianIndices) where {T<:Tuple} = convert(T, regio
 promote_rule(::Type{CartesianIndices{N,A}}, ::Type{CartesianIndices{N,B}}) where {N,A,B} =
     CartesianIndices{N,Tuple{map(promote_type, fieldtypes(A), fieldtypes(B))...}}
 
+getindex(r::Ref, ::CartesianIndex{0}) = r[]
+setindex!(r::Ref, value, ::CartesianIndex{0}) = setindex!(r, value)
+
 size(region::CartesianIndices) = map(length, region.indices)
 axes(region::CartesianIndices) = map(axes1, region.indices)
 isempty(region::CartesianIndices) = any(isempty, region.indices)

@@ -41,7 +41,7 @@ reshape(v::AbstractVector, ::Tuple{Colon}) = v
     unknowns = count(n -> n isa Colon, dims)
     unknowns > 1 &&
         throw_bad_shape("new dimensions ", dims, " may have at most one omitted dimension specified by `Colon()`")
-    remaining = unknowns == 0 || (known == 0 && isempty(A)) ? 0 : div(Int(length(A)), known)
+    remaining = unknowns == 0 || known == 0 ? 0 : div(Int(length(A)), known)
     if unknowns == 1 && remaining * known != length(A)
         throw_bad_shape("array size ", length(A), " must be divisible by the product of the new dimensions ", dims)
     end

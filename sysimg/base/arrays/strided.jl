@@ -29,6 +29,16 @@ strides(A::PackedArray) = size_to_strides(1, size(A)...)
 strides(A::PermutedDimsArray{T,N,perm}) where {T,N,perm} = pick(strides(A.parent), perm)
 strides(V::SubArray) = view_strides(strides(V.parent), V.indices)
 
+# Only a parent whose elements are all equally far apart, in linear order, can take any shape.
+function strides(A::ReshapedArray)
+    steps, sizes = strides(A.parent), size(A.parent)
+    step = steps[something(findfirst(>(1), sizes), 1)]
+    all(d -> sizes[d] == 1 || steps[d] == step * prod(sizes[1:d-1]), eachindex(sizes)) ||
+        throw(ArgumentError("Input is not strided."))
+    return size_to_strides(step, size(A)...)
+end
+strides(A::StridedReshapedArray) = size_to_strides(1, size(A)...)
+
 view_strides(::Tuple, ::Tuple{}) = ()
 
 function view_strides(steps::Tuple, I::Tuple)

@@ -111,7 +111,7 @@ safe_tail(t::Tuple) = isempty(t) ? () : tail(t)
 rest(t::Tuple) = t
 rest(t::Tuple, i::Int) = (@inline; ntuple(j -> getfield(t, i + j - 1), nfields(t) - i + 1))
 rest(a::Array, i::Int = 1) = a[i:end]
-rest(a::AbstractArray, state...) = eltype(a)[x for x in Iterators.rest(a, state...)]
+rest(a::AbstractArray, state...) = vec(eltype(a)[x for x in Iterators.rest(a, state...)])
 rest(v::SimpleVector, i::Int = 1) = v[i:end]
 rest(itr, state...) = Iterators.rest(itr, state...)
 

@@ -141,7 +141,7 @@ function isdisjoint(a, b)
     hasfastin(a) && (!hasfastin(b) || (haslength(a) && haslength(b) && length(a) > length(b))) && return !any(in(a), b)
     return !any(in(hasfastin(b) || (haslength(b) && length(b) <= 70) ? b : Set(b)), a)
 end
-isdisjoint(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = isempty(intersect(a, b))
+isdisjoint(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer}) = isempty(intersect(a, b))
 
 for f in (:issubset, :⊇, :⊈, :⊉, :⊊, :⊋, :issetequal, :isdisjoint)
     @eval $f(b) = Fix2($f, b)

@@ -109,8 +109,8 @@ IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 IteratorEltype(::Type{SkipMissing{T}}) where {T} = IteratorEltype(T)
 eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IndexStyle(::Type{SkipMissing{T}}) where {T} = IndexStyle(T)
-keys(itr::SkipMissing) = Iterators.filter(i -> itr.x[i] !== missing, keys(itr.x))
-eachindex(itr::SkipMissing) = Iterators.filter(i -> itr.x[i] !== missing, eachindex(itr.x))
+keys(itr::SkipMissing) = Iterators.filter(i -> !ismissing(itr.x[i]), keys(itr.x))
+eachindex(itr::SkipMissing) = Iterators.filter(i -> !ismissing(itr.x[i]), eachindex(itr.x))
 Iterators.reverse(itr::SkipMissing) = SkipMissing(Iterators.reverse(itr.x))
 filter(keep, itr::SkipMissing{<:AbstractArray}) = eltype(itr)[x for x in itr if keep(x)]
 
@@ -118,7 +118,7 @@ filter(keep, itr::SkipMissing{<:AbstractArray}) = eltype(itr)[x for x in itr if 
     next = iterate(itr.x, state...)
     while next !== nothing
         item, after = next
-        item === missing || return (item, after)
+        ismissing(item) || return (item, after)
         next = iterate(itr.x, after)
     end
     return nothing

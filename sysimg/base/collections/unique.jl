@@ -54,6 +54,7 @@ allunique(t::Tuple) =
     isempty(t) || (is_long(t) ? allunique(identity, t) : !any(isequal(t[1]), tail(t)) && allunique(tail(t)))
 
 function allunique(f, itr)
+    haslength(itr) && length(itr) <= 1 && return true
     seen = seen_set(f, itr)
     for x in itr
         in!(f(x), seen) && return false

@@ -66,7 +66,7 @@ show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ')')
 show(io::IO, r::Union{Slice,IdentityUnitRange}) = show_call(io, "Base.$(nameof(typeof(r)))", r.indices)
 show(io::IO, r::StepRangeLen) = iszero(step(r)) ? show_call(io, "StepRangeLen", first(r), step(r), length(r)) :
                                 invoke(show, Tuple{IO,AbstractRange}, io, r)
-show(io::IO, r::LinRange{T}) where {T} = show_call(io, "LinRange{$T}", first(r), last(r), length(r))
+show(io::IO, r::LinRange{T}) where {T} = show_call(IOContext(io, :typeinfo => T), "LinRange{$T}", first(r), last(r), length(r))
 show(io::IO, r::LogRange{T}) where {T} = show_call(io, "LogRange{$T}", first(r), last(r), length(r))
 show(io::IO, index::CartesianIndex) = (print(io, "CartesianIndex"); show(io, Tuple(index)))
 show(io::IO, indices::LinearIndices) = show_call(io, "LinearIndices", indices.indices)

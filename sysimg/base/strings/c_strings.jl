@@ -49,3 +49,6 @@ function cconvert(::Union{Type{Ptr{Cstring}},Type{Ref{Cstring}}}, items::Array{<
     pointers = Cstring[unsafe_convert(Cstring, root) for root in roots]
     return RefArray(push!(pointers, C_NULL), 1, roots)
 end
+
+eltype(::Type{Cstring}) = Cchar
+eltype(::Type{Cwstring}) = Cwchar_t

@@ -91,6 +91,9 @@ function float_range_between(start::T, stop::T, len::Integer) where {T<:IEEEFloa
         intervals = widen(len - 1)
         return fraction_range(T, start_num * intervals, widen(stop_num - start_num), den * intervals, len)
     end
+    # The one step is too large for a float, but not for the sum of two.
+    T === Float64 && len == 2 && !isfinite(stop - start) &&
+        return StepRangeLen{T}(TwicePrecision(start), TwicePrecision(-start, stop), len)
     # Halving keeps the distance between the ends finite.
     scale = isfinite(Float64(stop) - Float64(start)) ? 1.0 : 2.0
     a, b = TwicePrecision(Float64(start) / scale), TwicePrecision(Float64(stop) / scale)

@@ -38,6 +38,9 @@ size(A::AdjOrTrans) = (size(A.parent, 2), size(A.parent, 1))
 axes(A::AdjOrTrans) = (axes(A.parent, 2), axes(A.parent, 1))
 strides(A::Union{Adjoint{<:Real},Transpose{<:Number}}) = (stride(A.parent, 2), stride(A.parent, 1))
 IndexStyle(::Type{<:AdjOrTransAbsVec}) = IndexLinear()
+Base.elsize(::Type{<:Union{Adjoint{<:Real,P},Transpose{<:Number,P}}}) where {P} = Base.elsize(P)
+Base.cconvert(::Type{Ptr{T}}, A::Union{Adjoint{<:Real},Transpose{<:Number}}) where {T} = Base.cconvert(Ptr{T}, A.parent)
+
 vec(A::Union{Adjoint{<:Real,<:AbstractVector},Transpose{<:Number,<:AbstractVector}}) = A.parent
 Base.dataids(A::AdjOrTrans) = Base.dataids(A.parent)
 Base.unaliascopy(A::AdjOrTrans) = typeof(A)(Base.unaliascopy(A.parent))
