@@ -9,7 +9,8 @@ show(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function
 print(io::IO, f::F) where {F<:Function} = issingletontype(F) ? print(io, function_text(print, f)) : show(io, f)
 
 @generated function show(io::IO, x::Enum)
-    prefixes = map(value -> on_host(repr, value) == on_host(string, value) ? "" : "$(parentmodule(x)).", on_host(instances, x))
+    is_visible(value) = on_host(repr, value) == on_host(string, value)
+    prefixes = map(value -> is_visible(value) ? "" : on_host(string, parentmodule(x), '.'), on_host(instances, x))
     return :(is_compact(io) || print(io, $prefixes[something(findfirst(==(x), instances($x)), 1)]); print(io, x))
 end
 
@@ -81,6 +82,9 @@ end
 function showerror(io::IO, e::FieldError)
     print(io, "FieldError: type ", getfield(e.type, :name).name, " has no field `", e.field, '`')
 end
+
+# Any program may throw this, and escaping its message would bring in the tables of Unicode.
+showerror(io::IO, e::ConcurrencyViolationError) = print(io, "ConcurrencyViolationError(\"", e.msg, "\")")
 
 showerror(io::IO, e::UndefVarError) = print(io, "UndefVarError: `", e.var, "` not defined")
 

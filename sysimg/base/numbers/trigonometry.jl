@@ -156,7 +156,8 @@ acscd(x) = rad2deg(acsc(x))
 "`acotd(x)` is `acot(x)` in degrees."
 acotd(x) = rad2deg(acot(x))
 
-reduce_large_angle(x::Float64, mode::RoundingMode) = Float64(setprecision(() -> rem2pi(BigFloat(x), mode), BigFloat, 1200))
+reduce_large_angle(x::Float64, mode::RoundingMode) =
+    Float64(setprecision(() -> rem2pi(BigFloat(x), mode), BigFloat, 1200))
 
 "`rem2pi(x, mode)` is the remainder of `x` after division by the exact `2π`."
 function rem2pi(x::Float64, mode::RoundingMode)

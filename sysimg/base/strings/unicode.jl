@@ -99,7 +99,8 @@ function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Boo
 end
 
 # WebAssembly, which has no utf8proc, replaces this.
-starts_character!(state::Ref{Int32}, before::AbstractChar, after::AbstractChar) = is_grapheme_break!(state, before, after)
+starts_character!(state::Ref{Int32}, before::AbstractChar, after::AbstractChar) =
+    is_grapheme_break!(state, before, after)
 
 function is_grapheme_break!(state::Ref{Int32}, before::AbstractChar, after::AbstractChar)
     if !(has_code_point(before) && has_code_point(after))
