@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=list(PROGRAMS), help=", ".join(PROGRAMS))
     parser.add_argument("--juliet", default="build/bin/juliet")
     options = parser.parse_args()
+    measure(options.juliet, "")  # may rebuild a stale image
     base_seconds, base_megabytes = measure(options.juliet, "")
     print("| program | size | seconds | MB | size | seconds | MB |\n| --- | --: | --: | --: | --: | --: | --: |")
     for name in options.names:

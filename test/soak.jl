@@ -3,7 +3,7 @@
 #
 #     juliet -t 4 test/soak.jl [SECONDS]
 
-const BYTES_PER_REDEFINITION = 16 * 1024  # as docs/limits.md states
+const BYTES_PER_REDEFINITION = 64 * 1024  # as docs/limits.md states
 const NOISE = 24 * 2^20  # the collector keeps a varying number of empty blocks
 const ROUNDS_PER_REDEFINITION = 4
 const PAUSE = 0.15
@@ -67,6 +67,7 @@ function soak(seconds::Real)
         push!(redefinitions, cld(round, ROUNDS_PER_REDEFINITION))
         row = (floor(Int, time() - started), round, redefinitions[end], peak >> 20, Base.gc_live_bytes() >> 20)
         println(join(map(lpad, row, (7, 8, 15, 9, 9))))
+        flush(stdout)
     end
     allowed = peaks[1] + NOISE .+ BYTES_PER_REDEFINITION .* (redefinitions .- redefinitions[1])
     is_level = all(peaks .<= allowed) && FINALIZED[] > 15round

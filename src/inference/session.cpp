@@ -12,8 +12,8 @@ namespace juliet {
 namespace {
 
 constexpr uint32_t kMaxConstantRecursion = 8;
-// Statements times slots. Each block has a state for every slot, so code beyond this is left to the interpreter.
-constexpr size_t kMaxStateSize = 40000000;
+// Jumps times slots. Each block has a state for every slot, so code beyond this is left to the interpreter.
+constexpr size_t kMaxStateSize = 5'000'000;
 
 // The tasks that are inside a session, once for each.
 std::mutex active_mutex;
@@ -23,6 +23,16 @@ SmallVector<const TaskState*, 16>& active_tasks() {
     return *tasks;
 }
 
+bool is_huge(const CodeInfo* code) {
+    const auto statements = lowered::statements(code);
+    const size_t slots = code->slot_names->size();
+    if (statements.size() * slots <= kMaxStateSize) return false;
+    const size_t jumps = std::ranges::count_if(statements, [](const lowered::Statement& statement) {
+        return statement.op == lowered::Op::Goto || statement.op == lowered::Op::GotoIfNot;
+    });
+    return jumps * slots > kMaxStateSize;
+}
+
 CodeInfo* source_or_null(MethodInstance* instance) {
     if (instance->method != nullptr && instance->method->generator != nullptr) {
         auto* signature = as<DataType>(instance->signature);
@@ -30,9 +40,7 @@ CodeInfo* source_or_null(MethodInstance* instance) {
     }
     CodeInfo* code = nullptr;
     catching([&] { code = source_of(instance); });
-    const bool is_huge = code != nullptr && (code->flags & kHasLoops) != 0 &&
-                         lowered::statements(code).size() * code->slot_names->size() > kMaxStateSize;
-    return is_huge ? nullptr : code;
+    return code != nullptr && is_huge(code) ? nullptr : code;
 }
 
 Effects effects_of(const Frame& frame) {

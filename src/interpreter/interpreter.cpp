@@ -49,6 +49,11 @@ public:
     }
 
 private:
+    // An attempt to leave a huge function takes quadratic time and is likely to fail, so it is made more rarely.
+    [[nodiscard]] size_t wait_for_size() const {
+        return (lowered::statements(code).size() * code->slot_names->size() >> 22) << 14;
+    }
+
     // Counts a back edge. Returns the function's result if compiled code has finished it.
     Value take_back_edge(uint32_t& header) {
         poll(task_, true);
@@ -56,6 +61,7 @@ private:
         ++instance->warmth;
         if (++back_edges_ < hot_loop_interval || enter_hot_loop == nullptr) [[likely]]
             return nullptr;
+        if (back_edges_ < hot_loop_interval + wait_for_size()) return nullptr;
         back_edges_ = 0;
         in_compiled_loop_ = true;
         task_->frame = caller;

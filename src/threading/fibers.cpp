@@ -11,6 +11,7 @@
 
 #include "gc/collector.h"
 #include "runtime/object.h"
+#include "threading/sanitizers.h"
 
 namespace juliet::threading {
 namespace {
@@ -22,7 +23,7 @@ constexpr size_t kGuardSize = 4 * kKiB;
 constexpr size_t kMostGuardPages = 10000;
 constexpr size_t kMostWarmStacks = 1024;  // free ones beyond these give their memory back
 constexpr size_t kStacksBeforeSweep = 256;
-constexpr size_t kTypicalFootprint = 32 * kKiB;
+constexpr size_t kTypicalFootprint = 64 * kKiB;  // with its share of page tables
 
 struct SizeClass {
     size_t stack_size;
@@ -54,7 +55,7 @@ struct Stacks {
     std::vector<Stack> all;
     std::vector<Stack> free[kSizeClassCount];
     size_t mapped[kSizeClassCount] = {};
-    size_t next_sweep = kStacksBeforeSweep;
+    size_t taken_since_sweep = 0;
 };
 
 Stacks& stacks() {
@@ -71,16 +72,21 @@ void reclaim_stack(Value object) {
     RunState parked = RunState::Parked;
     if (task->native == nullptr || task->is_on_stack) return;
     if (!task->run_state.compare_exchange_strong(parked, RunState::Queued)) return;  // another finalizer woke it
+    forget_stack(*task->native);
     release_fiber(fiber_of(std::exchange(task->native, nullptr)));
 }
 
 // Leaves it to the collector to find which tasks are abandoned. Doing so for every task would slow each one down.
 void watch_tenants(Stacks& known) {
+    size_t watched = 0;
     for (const Stack& stack : known.all) {
-        if (Task* task = stack.tenant->exchange(nullptr)) gc::add_finalizer({task, boxed_finalizer});
+        Task* task = stack.tenant->exchange(nullptr);
+        if (task == nullptr) continue;
+        gc::add_finalizer({task, boxed_finalizer});
+        ++watched;
     }
-    gc::note_external_allocation(known.all.size() * kTypicalFootprint);
-    known.next_sweep = 2 * known.all.size();
+    gc::note_external_allocation(watched * kTypicalFootprint);
+    known.taken_since_sweep = 0;
 }
 
 bool add_slab(Stacks& known, uint32_t index) {
@@ -95,7 +101,6 @@ bool add_slab(Stacks& known, uint32_t index) {
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (slab == MAP_FAILED) return false;
     madvise(slab, count * size_class.stack_size, MADV_NOHUGEPAGE);
-    if (known.all.size() >= known.next_sweep) watch_tenants(known);
 
     auto* tenants = new (gc::allocate_scanned(count * sizeof(Task*))) std::atomic<Task*>[count]();
     for (size_t i = 0; i < count; ++i) {
@@ -133,6 +138,9 @@ void prepare_fibers() {
 Fiber* acquire_fiber() {
     Stacks& known = stacks();
     std::unique_lock guard(known.mutex);
+    // This does not wait until no stack is free: more would be mapped each time, until the next collection.
+    if (++known.taken_since_sweep > known.all.size() / 2 && known.all.size() >= kStacksBeforeSweep)
+        watch_tenants(known);
     for (uint32_t index = 0; index < kSizeClassCount; ++index) {
         std::vector<Stack>& free = known.free[index];
         // A class that has given way to the next one is full.
