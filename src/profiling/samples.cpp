@@ -5,6 +5,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 
+#include <optional>
 #include <system_error>
 
 #include "jitlayers/code_map.h"

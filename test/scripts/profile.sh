@@ -12,7 +12,7 @@ using Profile, Test
     end
     x
 end
-@noinline outer(depth) = depth == 0 ? work(20_000) : outer(depth - 1) + 1
+@noinline outer(depth) = depth == 0 ? work(5_000) : outer(depth - 1) + 1
 has_seen(name) = any(frames -> any(frame -> frame.func === name, frames), values(Profile.retrieve()[2]))
 report(; options...) = sprint(io -> Profile.print(IOContext(io, :displaysize => (24, 300)); options...))
 catches_sigprof() = isodd(parse(UInt64, match(r"SigCgt:\s*(\w+)", read("/proc/self/status", String))[1]; base = 16) >> 26)
@@ -25,12 +25,14 @@ Profile.init(delay = 0.0002)
 while !has_seen(:inner)
     @profile fetch(Threads.@spawn outer(3))
 end
+@test all(caller -> caller[2].func === :work, Profile.callers("inner"))
+ARGS == ["sampling only"] && exit()
+
 @test occursin(r"outer.*\n(.*\n)*.*library.jl:6  work", report())
 @test occursin(r"^ +\d+ +\d+ .*library.jl +2 inner(\(x\))?$"m, report(format = :flat, sortedby = :count))
 @test count("outer", report(recur = :flat)) < count("outer", report())
 @test !occursin("inner", report(maxdepth = 1)) && !occursin("inner", report(mincount = 10^9))
 @test occursin(r"Thread \d+\n Task 0x", report(groupby = [:thread, :task]))
-@test all(caller -> caller[2].func === :work, Profile.callers("inner"))
 data, frames = Profile.retrieve()
 @test report() == sprint(io -> Profile.print(IOContext(io, :displaysize => (24, 300)), Profile.flatten(data, frames)...))
 @test Profile.strip_meta(Profile.add_fake_meta(Profile.fetch(include_meta = false))) == Profile.strip_meta(data)
@@ -58,7 +60,8 @@ Profile.init(20_000, 1e-5)
 end
 @test occursin("Total snapshots", report(C = true, maxdepth = 5, recur = :flat))
 END
-for tier in interpret baseline llvm; do timeout 100 "$juliet" -t 2 --tier=$tier library.jl; done
+timeout 100 "$juliet" -t 2 library.jl
+for tier in interpret baseline llvm; do timeout 100 "$juliet" -t 2 --tier=$tier library.jl 'sampling only'; done
 
 cat > 'a<b>&c.jl' <<'END'
 using Profile
@@ -76,8 +79,21 @@ titles = [title.text for title in ElementTree.parse("graph.svg").iter("{http://w
 assert any(title.startswith('<script>&"') and "a<b>&c.jl:2" in title for title in titles), titles
 END
 
-for path in missing/graph.svg .; do
+mkdir folder.svg
+for path in missing/graph.svg folder.svg; do
     "$juliet" --profile $path -e 'print("ran")' > output 2> errors && exit 1
     [[ ! -s output ]]
     grep -q -- '--profile: cannot write to' errors
 done
+
+echo 'error("fails")' | tee program.jl > kept
+"$juliet" --profile program.jl 2> errors < /dev/null && exit 1
+grep -q 'needs the name of an .svg file' errors
+cmp program.jl kept
+
+"$juliet" --profile=unheard.svg program.jl 2> /dev/full && exit 1
+[[ -s unheard.svg ]]
+
+ln -s /dev/full full.svg
+"$juliet" --profile=full.svg -e 1 2> errors && exit 1
+grep -q -- '--profile: .*No space left' errors

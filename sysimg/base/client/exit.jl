@@ -19,8 +19,11 @@ function report_current_error()
     try
         invokelatest(display_error, stderr, exceptions)
     catch e
-        print(STANDARD_ERROR, "\nERROR: showing an exception of type ", typeof(exceptions[end].exception),
-              " threw an exception of type ", typeof(e), '\n')
+        try
+            print(STANDARD_ERROR, "\nERROR: showing an exception of type ", typeof(exceptions[end].exception),
+                  " threw an exception of type ", typeof(e), '\n')
+        catch  # standard error is closed, and the exit hooks must still run
+        end
     end
     return nothing
 end

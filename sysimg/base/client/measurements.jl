@@ -79,8 +79,21 @@ function append_tracefile(output::String, triples::SimpleVector)
     open(file -> write(file, take!(text)), output, "a")
 end
 
+# A run whose results are lost has failed.
+function write_at_exit(write_results::Function, option::String)
+    atexit() do status
+        try
+            write_results()
+        catch e
+            e isa SystemError || rethrow()
+            println(stderr, "ERROR: --$option: ", sprint(showerror, e))
+            status == 0 && exit(1)
+        end
+    end
+end
+
 function start_coverage(prefix::String, tracefile::Union{String,Nothing})
-    atexit() do
+    write_at_exit("code-coverage") do
         counts = ccall(:juliet_line_counts, Any, ())::SimpleVector
         tracefile === nothing ? write_beside_sources(counts, ".cov") : append_tracefile(tracefile, counts)
     end

@@ -126,7 +126,9 @@ function apply_option!(options::Options, spec::OptionSpec, value::Union{String,N
     elseif name == "track-allocation"
         options.malloc_log, options.allocation_path = file_choice(name, something(value, "user"))
     elseif name == "profile"
-        isempty(value::String) && throw(UsageError("--profile needs a file name"))
+        # `--profile program.jl` must not overwrite the program.
+        endswith(lowercase(value::String), ".svg") ||
+            throw(UsageError("--profile needs the name of an .svg file, as in --profile=out.svg, not \"$value\""))
         options.profile = value
     elseif name == "optimize"
         options.opt_level = something(choice, 4) - 1

@@ -166,7 +166,7 @@ end
 function profile_run(output::String, program::String)
     nanoseconds = delay_in_nanoseconds()
     ccall(:juliet_profile_run, Cvoid, (Int64,), nanoseconds)
-    atexit() do
+    Base.write_at_exit("profile") do
         root = call_tree(as_words(ccall(:juliet_profile_finish_run, Any, ())::String))
         title = "$program: $(root.count) samples, one for each $(nanoseconds / 1e6) ms of processor time"
         open(file -> write_flame_graph(file, root, title), output, "w")
