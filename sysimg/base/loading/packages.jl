@@ -112,6 +112,8 @@ function require(into::Module, name::Symbol)
     name in (:Main, :Base, :Core) && return getglobal(Base, name)
     id = identify_package(into, String(name))
     id === nothing && throw_unknown_package(into, name)
+    own = package_of(into)
+    own !== nothing && own.id == id && return moduleroot(into)
     return require(id)
 end
 
@@ -126,8 +128,15 @@ function note_use(library::Module)
     return library
 end
 
+# A task that asks for a package while another loads it waits for the whole module.
+const PACKAGE_LOCKS = Lockable(Dict{PkgId,ReentrantLock}())
+
 function require(id::PkgId)
     standard_library(id.name) === nothing || return require(Main, Symbol(id.name))
+    return @lock lock(locks -> get!(ReentrantLock, locks, id), PACKAGE_LOCKS) load_once(id)
+end
+
+function load_once(id::PkgId)
     haskey(loaded_modules, id) && return loaded_modules[id]
     index = findfirst(package -> package.id == id, PACKAGES)
     index === nothing || return module_in_progress(PACKAGES[index])

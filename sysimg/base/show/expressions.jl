@@ -80,7 +80,7 @@ function write_operands(w::SourceWriter, operands::Vector{Any}, separator::Strin
     for (i, operand) in enumerate(operands)
         i > 1 && emit(w, separator)
         signed = i == 1 && own >= PRECEDENCE_POWER && (is_unary_call(operand) || (operand isa Real && operand < 0))
-        enclose = signed || is_operator_name(operand)
+        enclose = signed || is_operator_name(operand) || (operand isa Complex && own >= operator_precedence(:+))
         write_enclosed(w, enclose, operand, indent + INDENT_WIDTH, enclose ? 0 : own)
     end
     own <= outer && emit(w, ')')
