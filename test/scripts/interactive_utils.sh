@@ -22,6 +22,12 @@ output(f, redirect = redirect_stdout) = (open(file -> redirect(f, file), "output
 @test !occursin(r"within|!dbg", output(() -> @code_llvm debuginfo = :none twice(1)))
 @test occursin("fadd double", output(() -> @code_llvm twice(1; more = 0.5)))
 @test occursin("fmul", output(() -> @code_llvm (1.0, 2.0) .* abs.((3.0, 4.0))))
+∂!(x) = x + 1
+var"a(\"b"(x) = x + 1
+for f in (-, ∂!, var"a(\"b", x -> x)
+    @test occursin("ret", sprint(code_native, f, (Int,))) && count("define ", sprint(code_llvm, f, (Int,))) == 1
+end
+@test occursin("div", output(() -> @code_native 1 \ 2)) && count("define ", output(() -> @code_llvm 1 \ 2)) == 1
 @test startswith(sprint(code_llvm, twice, (Real,)), "define")
 @test_throws "no unique matching method" code_native(twice, (Int, Int))
 @test_throws ArgumentError code_native(twice, (Int,); syntax = :other)

@@ -35,9 +35,13 @@ function print_frame_change(io::IO, open::Vector{String}, frames::Vector{String}
     return frames
 end
 
+# LLVM's IR writes unusual bytes of a name in hexadecimal.
+unescape_ir_name(name::AbstractString) =
+    replace(name, r"\\(\\|[0-9A-F]{2})" => escape -> escape == "\\\\" ? escape[2:end] : String(hex2bytes(escape[2:end])))
+
 function definition_in(module_text::String, name::String)
-    for definition in eachmatch(r"^define [^@\n]*@\"?(.*?)\"?\(.*\{\n(?s:.*?)^\}\n"m, module_text)
-        definition[1] == name && return String(definition.match)
+    for definition in eachmatch(r"^define [^@\n]*@(?|\"(.*?)\"|(.*?))\(.*\{\n(?s:.*?)^\}\n"m, module_text)
+        unescape_ir_name(definition[1]) == name && return String(definition.match)
     end
     return module_text
 end
@@ -68,10 +72,14 @@ end
 code_llvm(@nospecialize(f), @nospecialize(types = Base.default_tt(f)); options...) =
     code_llvm(stdout, f, types; options...)
 
+# Assembly has an unusual name in quotes.
+is_label_of(name::String, line::AbstractString) =
+    startswith(line, name * ':') || startswith(line, '"' * replace(name, '\\' => "\\\\", '"' => "\\\"", '\n' => "\\n") * "\":")
+
 # From the function's first directive, or from its constants if it has any, to its end.
 function assembly_lines(listing::Listing, has_directives::Bool)
     lines = split(listing.text, '\n')
-    label = findfirst(line -> startswith(line, listing.name * ':') || endswith(line, "# @" * listing.name), lines)::Int
+    label = findfirst(line -> is_label_of(listing.name, line), lines)::Int
     stop = findnext(startswith(".Lfunc_end"), lines, label)::Int
     has_directives || return lines[label + 1:stop - 1]
     earlier_end = something(findprev(startswith("\t.cfi_endproc"), lines, label), 0)
