@@ -78,6 +78,7 @@ similar(A::Array{<:Any,N}, ::Type{T}) where {T,N} = Array{T,N}(undef, size(A))
 "`fill(x, dims...)` makes an array in which every element is the same value `x`."
 fill(value, dims::DimOrInd...) = fill(value, dims)
 fill(value, dims::Tuple{Vararg{Union{Integer,OneTo}}}) = fill!(Array{typeof(value)}(undef, to_shape(dims)), value)
+fill(value, dims::Tuple{Vararg{DimOrInd}}) = fill!(similar(Array{typeof(value)}, dims), value)
 
 "`zeros([T,] dims...)` makes an array of zeros of type `T`, by default `Float64`."
 function zeros end

@@ -74,7 +74,8 @@ function mapslices(f, A::AbstractArray{<:Any,N}; dims) where {N}
         throw(DimensionMismatch("mapslices cannot assign slice f(x) of size $(size(sample)) into output of " *
                                 "$(count(spanned)) dimensions"))
     end
-    shape = ntuple(d -> spanned[d] ? OneTo(block_size(sample, count(i -> spanned[i], 1:d))) : axes(A, d), Val(N))
+    sample_axis(k) = sample isa AbstractArray ? axes(sample, k) : OneTo(1)
+    shape = ntuple(d -> spanned[d] ? sample_axis(count(i -> spanned[i], 1:d)) : axes(A, d), Val(N))
     dest = similar(A, sample isa AbstractArray ? eltype(sample) : eltype(results), shape)
     for (place, result) in zip(places, results)
         dest[selection(place)...] = sample isa AbstractArray ? result : [result]

@@ -111,7 +111,7 @@ function power(x::BigInt, n::Integer)
     return settle(result)
 end
 ^(x::BigInt, n::Integer) = power(x, n)
-^(x::BigInt, n::BigInt) = power(x, n)
+^(x::BigInt, n::BigInt) = power(x, n < 0 && isone(abs(x)) ? -n : n)
 ^(x::Integer, n::BigInt) = power(big(x), n)
 ^(x::Bool, n::BigInt) = n < 0 && !x ? Base.throw_negative_power(x, n) : x | iszero(n)
 

@@ -34,6 +34,9 @@ AnnotatedString{S}(text::AbstractString) where {S} = AnnotatedString{S}(text, an
 AnnotatedChar(c::C, notes::AbstractVector = Annotation[]) where {C<:AbstractChar} = AnnotatedChar{C}(c, notes)
 AnnotatedChar{C}(code::UInt32) where {C} = AnnotatedChar(C(code))
 
+AnnotatedChar(code::UInt32) = AnnotatedChar(Char(code))
+AnnotatedString(chars::AbstractVector{<:AnnotatedChar}) = join(chars)
+
 promote_rule(::Type{<:AnnotatedString}, ::Type{<:AbstractString}) = AnnotatedString{String}
 String(s::AnnotatedString) = String(s.string)
 String(s::SubString{<:AnnotatedString}) = String(SubString(s.string.string, s.offset + 1, s.offset + lastindex(s)))
@@ -57,7 +60,8 @@ end
 ==(a::DenseString, b::AnnotatedText) = b == a
 
 moved(note::RegionAnnotation, region::UnitRange{Int}) = RegionAnnotation((region, note.label, note.value))
-shifted(notes::Vector{RegionAnnotation}, offset::Int) = RegionAnnotation[moved(note, note.region .+ offset) for note in notes]
+shifted(notes::Vector{RegionAnnotation}, offset::Int) =
+    RegionAnnotation[moved(note, note.region .+ offset) for note in notes]
 
 "`Base.annotations(text[, position])` lists the annotations of a string or character, or those that reach a position."
 annotations(text::Union{AnnotatedString,AnnotatedChar}) = text.annotations
@@ -65,7 +69,8 @@ annotations(s::SubString{<:AnnotatedString}) =
     shifted(annotations(s.string, (s.offset + 1):(s.offset + s.ncodeunits)), -s.offset)
 annotations(s::AnnotatedText, i::Integer) = annotations(s, Int(i):Int(i))
 annotations(s::AnnotatedText, region::UnitRange{Int}) =
-    RegionAnnotation[moved(note, intersect(note.region, region)) for note in annotations(s) if !isdisjoint(note.region, region)]
+    RegionAnnotation[moved(note, intersect(note.region, region))
+                     for note in annotations(s) if !isdisjoint(note.region, region)]
 
 function set_annotation!(notes::Vector{RegionAnnotation}, region::UnitRange{Int}, label::Symbol, @nospecialize(value))
     value === nothing ? filter!(note -> (note.region, note.label) != (region, label), notes) :
@@ -96,6 +101,21 @@ annotate!(buffer::AnnotatedIOBuffer, region::UnitRange{Int}, label::Symbol, @nos
 position(buffer::AnnotatedIOBuffer) = position(buffer.io)
 seek(buffer::AnnotatedIOBuffer, offset::Integer) = (seek(buffer.io, offset); buffer)
 seekend(buffer::AnnotatedIOBuffer) = (seekend(buffer.io); buffer)
+skip(buffer::AnnotatedIOBuffer, count::Integer) = (skip(buffer.io, count); buffer)
+copy(buffer::AnnotatedIOBuffer) = AnnotatedIOBuffer(copy(buffer.io), copy(buffer.annotations))
+
+function truncate(buffer::AnnotatedIOBuffer, size::Integer)
+    truncate(buffer.io, size)
+    filter!(note -> first(note.region) <= size, buffer.annotations)
+    map!(note -> moved(note, intersect(note.region, 1:Int(size))), buffer.annotations, buffer.annotations)
+    return buffer
+end
+
+function read(buffer::AnnotatedIOBuffer, ::Type{<:AnnotatedChar})
+    place = position(buffer) + 1
+    return AnnotatedChar(read(buffer.io, Char),
+                         [(note.label, note.value) for note in buffer.annotations if place in note.region])
+end
 
 function read(buffer::AnnotatedIOBuffer, ::Type{<:AnnotatedString})
     notes = shifted(buffer.annotations, -position(buffer))
@@ -108,7 +128,8 @@ write_styled(io::IO, text::AbstractString) = write(io, String(text))
 
 function write(io::IO, text::AnnotatedText)
     target = io isa IOContext ? io.io : io
-    target isa AnnotatedIOBuffer || return get(io, :color, false) === true ? write_styled(io, text) : write(io, String(text))
+    target isa AnnotatedIOBuffer ||
+        return get(io, :color, false) === true ? write_styled(io, text) : write(io, String(text))
     for note in shifted(annotations(text), position(target))
         # An annotation that goes on from the one before it is joined to that.
         earlier = findlast(old -> isequal(old, moved(note, first(old.region):first(note.region)-1)), target.annotations)
@@ -124,7 +145,8 @@ print(io::IO, c::AnnotatedChar) = (write(io, c); nothing)
 show(io::IO, c::AnnotatedChar) = show(io, c.char)
 show(io::IO, text::SubString{<:AnnotatedString}) = show(io, String(text))
 show(io::IO, text::AnnotatedString) =
-    print(io, typeof(text), '(', repr(text.string), ", [", join((repr(Tuple(note)) for note in text.annotations), ", "), "])")
+    print(io, typeof(text), '(', repr(text.string), ", [",
+          join((repr(Tuple(note)) for note in text.annotations), ", "), "])")
 
 # What `write_to` writes to a buffer, with its annotations.
 function annotated_output(write_to)
@@ -142,11 +164,19 @@ const UnannotatedText = Union{DenseString,Char}
 *(a::UnannotatedText, b::Annotated, others::Union{AbstractString,AbstractChar}...) = annotatedstring(a, b, others...)
 *(a::UnannotatedText, b::UnannotatedText, c::Annotated, others::Union{AbstractString,AbstractChar}...) =
     annotatedstring(a, b, c, others...)
-repeat(text::AnnotatedText, count::Integer) = annotated_output(buffer -> foreach(_ -> print(buffer, text), 1:count))
-join(texts::Union{AbstractVector{<:Annotated},Tuple{Annotated,Vararg{Any}}}, separators...) =
+repeat(text::Annotated, count::Integer) = annotated_output(buffer -> foreach(_ -> print(buffer, text), 1:count))
+join(texts::Union{AbstractVector{<:Annotated},Tuple{Annotated,Vararg{Any}},Tuple{Any,Annotated,Vararg{Any}}},
+     separators...) =
     annotated_output(buffer -> join(buffer, texts, separators...))
 map(f, text::AnnotatedText) =
     annotated_output(buffer -> foreach(c -> write(buffer, AnnotatedChar(Char(f(c.char)), c.annotations)), text))
+
+# For a function that gives one character for each, and needs to see them together.
+recased(f, text::AnnotatedText) =
+    annotatedstring((AnnotatedChar(new, old.annotations) for (new, old) in zip(f(String(text)), text))...)
+titlecase(text::AnnotatedText; options...) = recased(plain -> titlecase(plain; options...), text)
+uppercasefirst(text::AnnotatedText) = recased(uppercasefirst, text)
+lowercasefirst(text::AnnotatedText) = recased(lowercasefirst, text)
 
 function reverse(text::AnnotatedText)
     mirrored(region) = (ncodeunits(text) + 1 - last(region)):(ncodeunits(text) + 1 - first(region))

@@ -1,13 +1,20 @@
 # Thin wrappers of the C library, and the errors that it reports.
 
 export Libc, RawFD, systemerror, time, time_ns, getpid, gethostname
-public IOError
+public IOError, OS_HANDLE, dup
 
 "`RawFD(n)`: a file descriptor of the operating system."
 primitive type RawFD 32 end
 RawFD(fd::Integer) = bitcast(RawFD, Cint(fd))
 RawFD(fd::RawFD) = fd
 cconvert(::Type{Cint}, fd::RawFD) = bitcast(Cint, fd)
+
+const OS_HANDLE = RawFD
+
+"`Base.dup(fd[, target])`: another descriptor for the same open file, perhaps in the place of `target`."
+dup(fd::RawFD) = checked_descriptor(ccall(:dup, Cint, (Cint,), fd))
+dup(fd::RawFD, target::RawFD) = checked_descriptor(ccall(:dup2, Cint, (Cint, Cint), fd, target))
+checked_descriptor(result::Cint) = result < 0 ? systemerror("dup") : RawFD(result)
 
 "`Base.IOError(message, code)`: an operation on a stream or a file failed; `code` is the negated `errno`."
 struct IOError <: Exception
@@ -57,7 +64,7 @@ using ..Base
 using ..Base: memcpy, memmove, memset, memcmp
 import ..Base: time
 
-export TmStruct, calloc, errno, flush_cstdio, free, gethostname, getpid, malloc, memcpy, memmove, memset, mkfifo,
+export FILE, TmStruct, calloc, errno, flush_cstdio, free, gethostname, getpid, malloc, memcpy, memmove, memset, mkfifo,
        realloc, strerror, strftime, strptime, systemsleep, time, transcode
 
 const EPERM, ENOENT, EINTR, EIO, EBADF, EAGAIN, ENOMEM, EACCES = map(Int32, (1, 2, 4, 5, 9, 11, 12, 13))

@@ -47,7 +47,8 @@ end
     before = SubString(p.text, 1, prevind(p.text, min(p.position, ncodeunits(p.text) + 1)))
     start = something(findlast('\n', before), 0) + 1
     line = first(eachsplit(SubString(p.text, start), '\n'))
-    isspace(current(p)) && !isascii(current(p)) && (problem *= ", found the space U+" * uppercase(string(UInt32(current(p)); base = 16, pad = 4)))
+    isspace(current(p)) && !isascii(current(p)) &&
+        (problem *= ", found the space U+" * uppercase(string(UInt32(current(p)); base = 16, pad = 4)))
     throw(ParserError(problem, p.file, count('\n', before) + 1, length(SubString(before, start)) + 1,
                       rstrip(line, '\r')))
 end

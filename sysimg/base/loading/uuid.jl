@@ -9,7 +9,8 @@ end
 UUID(uuid::UUID) = uuid
 UUID(text::AbstractString) = parse(UUID, text)
 convert(::Type{NTuple{N,T}}, id::UUID) where {N,T<:Union{UInt32,UInt64}} =
-    N * sizeof(T) == 16 ? ntuple(i -> (id.value >> (8 * sizeof(T) * (N - i))) % T, Val(N)) : throw(MethodError(convert, (NTuple{N,T}, id)))
+    N * sizeof(T) == 16 ? ntuple(i -> (id.value >> (8 * sizeof(T) * (N - i))) % T, Val(N)) :
+        throw(MethodError(convert, (NTuple{N,T}, id)))
 UUID(words::NTuple{4,UInt32}) = UUID(foldl((value, word) -> (value << 32) | word, words; init = UInt128(0)))
 UUID((high, low)::NTuple{2,UInt64}) = UUID((UInt128(high) << 64) | low)
 UInt128(uuid::UUID) = uuid.value

@@ -51,6 +51,10 @@ function (::Type{T})(x::Real, mode::RoundingMode) where {T<:AbstractFloat}
     return upwards ? (y < x ? nextfloat(y) : y) : (y > x ? prevfloat(y) : y)
 end
 
+# The conversion rounds too, and must go the same way.
+round(::Type{T}, x::Union{BitInteger,IEEEFloat},
+      mode::Union{typeof(RoundDown),typeof(RoundUp),typeof(RoundToZero)}) where {T<:IEEEFloat} = T(round(x, mode), mode)
+
 -(x::IEEEFloat) = neg_float(x)
 +(x::T, y::T) where {T<:IEEEFloat} = add_float(x, y)
 -(x::T, y::T) where {T<:IEEEFloat} = sub_float(x, y)

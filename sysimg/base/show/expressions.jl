@@ -40,6 +40,8 @@ function write_source(w::SourceWriter, @nospecialize(x), indent::Int, precedence
         emit(w, "\$(QuoteNode(", repr(x.value; context = w.io), "))")
     elseif x isa LineNumberNode
         emit(w, "#= ", x.file === nothing ? "line " : "$(x.file):", x.line, " =#")
+    elseif x isa Complex && x !== im && precedence >= operator_precedence(:+)
+        emit(w, '(', repr(x; context = w.io), ')')
     elseif x isa GlobalRef
         io = with_property(w.io, :compact, false)
         is_macro_name(x.name) ? (print(io, x.mod, '.'); print_name(io, x.name)) : print_global_name(io, x.mod, x.name, nothing)
@@ -93,6 +95,7 @@ function write_arguments(w::SourceWriter, opening::Char, arguments::Vector{Any},
     has_parameters = !isempty(arguments) && isexpr(arguments[1], :parameters)
     emit(w, opening)
     write_argument_list(w, has_parameters ? arguments[2:end] : arguments, indent, is_call)
+    has_parameters && opening == '(' && !is_call && length(arguments) == 2 && emit(w, ',')
     has_parameters &&
         (emit(w, isempty(arguments[1].args) ? ";" : "; "); write_argument_list(w, arguments[1].args, indent, true))
     emit(w, closing)

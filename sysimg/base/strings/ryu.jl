@@ -16,12 +16,14 @@ function restyled(text::String, plus::Bool, space::Bool, exponent::UInt8, point:
 end
 
 # `hash` keeps a point that no digit, or only a zero, follows.
-function writeshortest(x::MachineFloat, plus::Bool = false, space::Bool = false, hash::Bool = true, precision::Integer = -1,
+function writeshortest(x::MachineFloat, plus::Bool = false, space::Bool = false, hash::Bool = true,
+                       precision::Integer = -1,
                        exponent::UInt8 = UInt8('e'), pads_exponent::Bool = false, point::UInt8 = UInt8('.'),
                        typed::Bool = false, compact::Bool = false)
     text = float_string(precision > 0 && isfinite(x) ? round(x; sigdigits = precision) : x, compact)
     hash || (text = replace(text, r"\.0(?=e|$)" => ""))
-    pads_exponent && (text = replace(text, r"e(-?)(\d+)" => part -> (part[2] == '-' ? "e-" : "e+") * lpad(lstrip(part, ['e', '-']), 2, '0')))
+    padded(part) = (part[2] == '-' ? "e-" : "e+") * lpad(lstrip(part, ['e', '-']), 2, '0')
+    pads_exponent && (text = replace(text, r"e-?\d+" => padded))
     text = restyled(text, plus, space, exponent, point)
     typed && x isa Float32 && isfinite(x) && !(Char(exponent) in text) && return text * "f0"
     return typed && x isa Float16 && isfinite(x) ? "Float16($text)" : text

@@ -12,7 +12,8 @@ export ARCH, CPU_THREADS, KERNEL, MACHINE, WORD_SIZE, free_memory, total_memory,
     total_physical_memory,
     loadavg,
        uptime, username, isapple, isbsd, isdragonfly, isfreebsd, isjsvm, islinux, isnetbsd, isopenbsd, isunix, iswindows
-public BINDIR, CPU_NAME, CPUinfo, cpu_info, cpu_summary, PAGESIZE, which, maxrss, detectwsl, isexecutable, isreadable, iswritable
+public BINDIR, CPU_NAME, CPUinfo, cpu_info, cpu_summary, PAGESIZE, which, maxrss, detectwsl,
+    isexecutable, isreadable, iswritable
 
 const ARCH, KERNEL, MACHINE, WORD_SIZE, PAGESIZE = :x86_64, :Linux, "x86_64-linux-gnu", 64, 4096
 

@@ -9,3 +9,4 @@ println(notes(uppercase(text)), notes(text * "x" * text), notes.(split(text)), n
 println(repr(text[4:5]), " ", repr(text[1]), " ", notes(match(r"b.", text).match), " ", text == String(text))
 println(repr(sprint(print, text; context = :color => true)), " ", sprint(print, text))
 println(sprint(show, "text/html", styled"{bold:a}<"), " ", repr(Base.AnnotatedString("abc", [(1:2, :size, 1)])))
+println(notes(titlecase(text)), notes(text[4]^2), notes(join(("a", text), ' ')))

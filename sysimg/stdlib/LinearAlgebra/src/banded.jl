@@ -120,8 +120,10 @@ function check_fixed_entry(A::AbstractMatrix, value, i::Int, j::Int)
     value == A[i, j] && return nothing
     kind = nameof(typeof(A))
     place = A isa Diagonal ? "off-diagonal entry ($i, $j)" :
-        kind in (:UpperTriangular, :UnitUpperTriangular) && i > j ? "index ($i, $j) in the lower triangular part of an $kind matrix" :
-        kind in (:LowerTriangular, :UnitLowerTriangular) && i < j ? "index ($i, $j) in the upper triangular part of a $kind matrix" :
+        kind in (:UpperTriangular, :UnitUpperTriangular) && i > j ?
+            "index ($i, $j) in the lower triangular part of an $kind matrix" :
+        kind in (:LowerTriangular, :UnitLowerTriangular) && i < j ?
+            "index ($i, $j) in the upper triangular part of a $kind matrix" :
         "entry ($i, $j) of a $kind matrix"
     throw(ArgumentError("cannot set $place to a $(i == j ? "non-unit" : "nonzero") value ($value)"))
 end

@@ -21,9 +21,11 @@ end
 
 # As `orgqr!`, after `geqlf!` and `gerqf!`.
 for kind in (:ql, :rq)
-    @eval function $(Symbol(:org, kind, :!))(A::AbstractMatrix{T}, τ::Vector{T}, k::Integer = length(τ)) where {T<:BlasFloat}
+    @eval function $(Symbol(:org, kind, :!))(A::AbstractMatrix{T}, τ::Vector{T},
+                                             k::Integer = length(τ)) where {T<:BlasFloat}
         name = T <: Real ? $(Val(Symbol(:org, kind))) : $(Val(Symbol(:ung, kind)))
-        with_workspace((work, count) -> lapack(T, name, size(A)..., min(k, length(τ)), with_stride(A)..., τ, work, count), T)
+        with_workspace((work, count) -> lapack(T, name, size(A)..., min(k, length(τ)), with_stride(A)...,
+                                               τ, work, count), T)
         return A
     end
 end
@@ -31,7 +33,8 @@ end
 "`geqrt!(A, blocksize)` and `geqrt!(A, T)` are `geqrf!` with blocks of reflections, and give `(A, T)`."
 function geqrt!(A::AbstractMatrix{E}, T::AbstractMatrix{E}) where {E<:BlasFloat}
     size(T, 2) >= minimum(size(A)) || throw(DimensionMismatch("T needs $(minimum(size(A))) columns"))
-    lapack(E, Val(:geqrt), size(A)..., size(T, 1), with_stride(A)..., with_stride(T)..., zeros(E, size(T, 1) * size(A, 2)))
+    lapack(E, Val(:geqrt), size(A)..., size(T, 1), with_stride(A)..., with_stride(T)...,
+           zeros(E, size(T, 1) * size(A, 2)))
     return (A, T)
 end
 geqrt!(A::AbstractMatrix, blocksize::Integer) = geqrt!(A, zeros(eltype(A), blocksize, minimum(size(A))))
@@ -68,7 +71,8 @@ end
 function gebrd!(A::AbstractMatrix{T}) where {T<:BlasFloat}
     k = minimum(size(A))
     d, e, τq, τp = zeros(real(T), k), zeros(real(T), k), zeros(T, k), zeros(T, k)
-    with_workspace((work, count) -> lapack(T, Val(:gebrd), size(A)..., with_stride(A)..., d, e, τq, τp, work, count), T)
+    with_workspace((work, count) -> lapack(T, Val(:gebrd), size(A)..., with_stride(A)..., d, e, τq, τp,
+                                           work, count), T)
     return (A, d, e, τq, τp)
 end
 
@@ -116,7 +120,8 @@ function hseqr!(wanted::AbstractChar, vectors::AbstractChar, low::Integer, high:
     n = first(checksquare(H, Z))
     values = eigenvalue_outputs(T, n)
     with_workspace(T) do work, count
-        lapack(T, Val(:hseqr), wanted, vectors, n, low, high, with_stride(H)..., values..., with_stride(Z)..., work, count)
+        lapack(T, Val(:hseqr), wanted, vectors, n, low, high, with_stride(H)..., values..., with_stride(Z)...,
+               work, count)
     end
     return (H, Z, complex(joined(values)))
 end
@@ -142,7 +147,8 @@ function pttrf!(d::Vector{R}, e::Vector{T}) where {R<:BlasReal,T<:Union{R,Comple
 end
 
 "`pttrs!([uplo,] d, e, B)` replaces `B` with the solution of the system that `pttrf!` factorized."
-function pttrs!(uplo::AbstractChar, d::Vector{R}, e::Vector{T}, B::AbstractVecOrMat{T}) where {R<:BlasReal,T<:Union{R,Complex{R}}}
+function pttrs!(uplo::AbstractChar, d::Vector{R}, e::Vector{T},
+                B::AbstractVecOrMat{T}) where {R<:BlasReal,T<:Union{R,Complex{R}}}
     require_length(e, length(d) - 1, "e")
     lapack(T, Val(:pttrs), (T <: Real ? () : (uplo,))..., length(d), right_sides(d, B), d, e, with_stride(B)...)
     return B

@@ -54,7 +54,8 @@ Base.unaliascopy(A::HermOrSym) = map_storage(Base.unaliascopy, A)
 end
 
 function setindex!(A::HermOrSym, value, i::Int, j::Int)
-    i == j || throw(ArgumentError("Cannot set a non-diagonal index in a $(A isa Hermitian ? "Hermitian" : "symmetric") matrix"))
+    i == j ||
+        throw(ArgumentError("Cannot set a non-diagonal index in a $(A isa Hermitian ? "Hermitian" : "symmetric") matrix"))
     A isa Hermitian && !isreal(value) &&
         throw(ArgumentError("Cannot set a diagonal entry in a Hermitian matrix to a nonreal value"))
     A.data[i, i] = value

@@ -76,7 +76,8 @@ end
 
 "`doc\"…\"` is `md\"…\"` that also notes where it was written."
 macro doc_str(text, flavor...)
-    return :(MD($(rebuild(parse(text).content)), Dict{Symbol,Any}(:module => $__module__, :path => $(string(__source__.file)))))
+    return :(MD($(rebuild(parse(text).content)),
+                Dict{Symbol,Any}(:module => $__module__, :path => $(string(__source__.file)))))
 end
 
 Base.show(io::IO, md::MD) = plain(io, md)

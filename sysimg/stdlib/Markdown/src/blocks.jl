@@ -46,7 +46,8 @@ function read_formula!(lines::Lines)
     return stop === nothing ? nothing : LaTeX(String(strip(join(splice!(lines, 1:stop), '\n'), ['$', '\n', ' '])))
 end
 
-read_indented!(lines::Lines) = startswith(first(lines), r"    |\t") ? Code(join(take_indented!(lines, 4), '\n')) : nothing
+read_indented!(lines::Lines) =
+    startswith(first(lines), r"    |\t") ? Code(join(take_indented!(lines, 4), '\n')) : nothing
 
 function read_quote!(lines::Lines)
     inner = Lines()
@@ -96,7 +97,8 @@ function read_table!(lines::Lines)
         return nothing
     heading, rule, body... = splice!(lines, 1:something(findfirst(!contains('|'), lines), length(lines) + 1)-1)
     align = Symbol[startswith(cell, ':') ? (endswith(cell, ':') ? :c : :l) : :r for cell in cells(rule)]
-    row(line) = (found = cells(line); Any[parse_inline(replace(get(found, i, ""), "\\|" => "|")) for i in eachindex(align)])
+    row(line) = (found = cells(line);
+                 Any[parse_inline(replace(get(found, i, ""), "\\|" => "|")) for i in eachindex(align)])
     return Table(map(row, [heading; body]), align)
 end
 

@@ -19,7 +19,8 @@ html_block(paragraph::Paragraph) = tagged(:p, html_inline(paragraph.content))
 html_block(quoted::BlockQuote) = tagged(:blockquote, '\n' * html_block(quoted.content))
 html_block(::HorizontalRule) = "<hr />"
 html_block(code::Code) =
-    tagged(:pre, tagged(:code, htmlesc(code.code), (isempty(code.language) ? () : (:class => "language-$(code.language)",))...))
+    tagged(:pre, tagged(:code, htmlesc(code.code),
+                        (isempty(code.language) ? () : (:class => "language-$(code.language)",))...))
 html_block(list::List) =
     tagged(list.ordered < 0 ? :ul : :ol, join('\n' * tagged(:li, html_block(item)) for item in list.items) * '\n',
            (list.ordered > 1 ? (:start => string(list.ordered),) : ())...)
@@ -31,7 +32,8 @@ html_block(note::Footnote) =
            :class => "footnote", :id => "footnote-$(note.id)")
 
 function html_block(table::Table)
-    cell(name, content, align) = tagged(name, html_inline(content), :align => (l = "left", r = "right", c = "center")[align])
+    cell(name, content, align) =
+        tagged(name, html_inline(content), :align => (l = "left", r = "right", c = "center")[align])
     return tagged(:table, join(tagged(:tr, join(cell.(i == 1 ? :th : :td, row, table.align)))
                                for (i, row) in enumerate(table.rows)))
 end
@@ -81,6 +83,7 @@ latex_inline(x::Italic) = "\\emph{$(latex_inline(x.text))}"
 latex_inline(x::Code) = "\\texttt{$(latexesc(x.code))}"
 latex_inline(x::LaTeX) = "\$$(x.formula)\$"
 latex_inline(x::Link) = "\\href{$(x.url)}{$(latex_inline(x.text))}"
-latex_inline(x::Image) = environment("figure", "\\centering\n\\includegraphics{$(x.url)}\n\\caption{$(latexesc(x.alt))}\n")
+latex_inline(x::Image) =
+    environment("figure", "\\centering\n\\includegraphics{$(x.url)}\n\\caption{$(latexesc(x.alt))}\n")
 latex_inline(x::Footnote) = "\\footnotemark[$(x.id)]"
 latex_inline(::LineBreak) = "\\\\\n"

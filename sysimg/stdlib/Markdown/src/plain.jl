@@ -10,7 +10,8 @@ function plain(io::IO, blocks::AbstractVector)
 end
 
 lines_of(blocks) = split(rstrip(plain(blocks), '\n'), '\n')
-print_indented(io::IO, prefix::String, lines) = foreach(line -> println(io, isempty(line) ? rstrip(prefix) : prefix * line), lines)
+print_indented(io::IO, prefix::String, lines) =
+    foreach(line -> println(io, isempty(line) ? rstrip(prefix) : prefix * line), lines)
 
 plain(io::IO, x) = println(io, plain_inline(x))
 plain(io::IO, md::MD) = plain(io, md.content)

@@ -5,7 +5,8 @@
 
 # A function with a hidden name, such as the body of a closure with keywords, counts as a closure.
 function carries_code(name::TypeName)
-    Base.moduleroot(name.module) === Main && name.wrapper <: Function && startswith(String(name.name), '#') || return false
+    Base.moduleroot(name.module) === Main && name.wrapper <: Function && startswith(String(name.name), '#') ||
+        return false
     return invokelatest(isdefinedglobal, name.module, name.name) || startswith(String(name.singletonname), '#')
 end
 
@@ -67,7 +68,8 @@ end
 # Writing one closure's code may add others to the list.
 function write_closure_code(s::Serializer)
     for name in s.closures
-        serialize(s, Tuple((method.module, method.sig, method.keyword_names, method.source) for method in methods_of(name)))
+        serialize(s, Tuple((method.module, method.sig, method.keyword_names, method.source)
+                           for method in methods_of(name)))
     end
 end
 

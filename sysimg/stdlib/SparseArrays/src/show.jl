@@ -19,7 +19,8 @@ end
 
 Base.replace_in_print_matrix(S::AdjOrTrans{<:Any,<:SparseMatrixCSC}, i::Integer, j::Integer, text::AbstractString) =
     Base.replace_in_print_matrix(parent(S), j, i, text)
-Base.replace_in_print_matrix(S::LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}, i::Integer, j::Integer, text::AbstractString) =
+Base.replace_in_print_matrix(S::LinearAlgebra.HermOrSym{<:Any,<:SparseMatrixCSC}, i::Integer, j::Integer,
+                             text::AbstractString) =
     Base.replace_in_print_matrix(parent(S), ((S.uplo == 'U') == (i <= j) ? (i, j) : (j, i))..., text)
 
 const MOST_COLUMNS_IN_FULL = 16

@@ -46,12 +46,14 @@ Base.hash(face::Face, h::UInt) = hash(attributes(face), h)
 
 function Base.show(io::IO, face::Face)
     given = (pair for pair in zip(fieldnames(Face), attributes(face)) if pair[2] !== nothing && pair[2] != [])
-    print(io, "Face(", join((string(name, '=', replace(repr(value), "StyledStrings." => "")) for (name, value) in given), ", "), ')')
+    print(io, "Face(", join((string(name, '=', replace(repr(value), "StyledStrings." => ""))
+                             for (name, value) in given), ", "), ')')
 end
 
 # What `b` leaves open comes from `a`.
 Base.merge(a::Face, b::Face) =
-    Face(map((old, new) -> new === nothing ? old : new, Base.front(attributes(a)), Base.front(attributes(b)))..., Symbol[])
+    Face(map((old, new) -> new === nothing ? old : new, Base.front(attributes(a)), Base.front(attributes(b)))...,
+         Symbol[])
 
 const COLORS = (:black, :red, :green, :yellow, :blue, :magenta, :cyan, :white)
 const COLOR_CODES = Dict{Symbol,Int}((name => i - 1 for (i, name) in enumerate(COLORS))...,
@@ -74,7 +76,8 @@ addface!((name, face)::Pair{Symbol,Face}) = haskey(FACES, name) ? nothing : (FAC
 
 "`StyledStrings.withfaces(f, name => face, ...)` calls `f` with other faces under those names."
 withfaces(f, changes::Pair{Symbol}...) =
-    with(f, CURRENT_FACES => merge(CURRENT_FACES[], Dict{Symbol,Face}(name => getface(face) for (name, face) in changes)))
+    with(f, CURRENT_FACES => merge(CURRENT_FACES[],
+                                   Dict{Symbol,Face}(name => getface(face) for (name, face) in changes)))
 
 # A face with all that it inherits.
 getface(::Nothing) = Face()

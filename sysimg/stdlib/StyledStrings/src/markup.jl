@@ -23,8 +23,10 @@ function read_interpolation!(reader::Reader)
 end
 
 function read_attribute_value!(reader::Reader)
-    take_match!(reader, r"\G\(") === nothing || return Expr(:tuple, read_list!(read_attribute_value!, reader, r"\G\s*\)")...)
-    take_match!(reader, r"\G\[") === nothing || return Expr(:vect, read_list!(read_attribute_value!, reader, r"\G\s*\]")...)
+    take_match!(reader, r"\G\(") === nothing ||
+        return Expr(:tuple, read_list!(read_attribute_value!, reader, r"\G\s*\)")...)
+    take_match!(reader, r"\G\[") === nothing ||
+        return Expr(:vect, read_list!(read_attribute_value!, reader, r"\G\s*\]")...)
     code = read_interpolation!(reader)
     code === nothing || return code
     word = expect!(reader, r"\G\"[^\"]*\"|\G[#\w.]+", "a value").match

@@ -4,7 +4,8 @@
 function foreach_stretch(f, text::AnnotatedText)
     notes, plain = annotations(text), String(text)
     edges = Iterators.flatten((first(note.region), last(note.region) + 1) for note in notes)
-    starts = sort!(unique!([1; ncodeunits(plain) + 1; [thisind(plain, clamp(i, 1, ncodeunits(plain) + 1)) for i in edges]]))
+    starts = sort!(unique!([1; ncodeunits(plain) + 1;
+                            [thisind(plain, clamp(i, 1, ncodeunits(plain) + 1)) for i in edges]]))
     for (start, next) in zip(starts, starts[2:end])
         labelled(label) = Any[note.value for note in notes if note.label === label && start in note.region]
         links = labelled(:link)
