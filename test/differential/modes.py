@@ -17,6 +17,10 @@ NEVER = 10**12
 NAMES = ["baseline", "profiled", "llvm", "replacement", "reference"]
 
 
+class NothingRan(Exception):
+    pass
+
+
 def script(programs: list[str], seconds: int, first: int = 0) -> str:
     runs = (f"run_program({i}, {seconds}, quote\n{text}end)\n" for i, text in enumerate(programs, first))
     return PRELUDE + "".join(runs)
@@ -44,7 +48,7 @@ class Mode:
                                         stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
             printed = re.split(r"^program \d+\n", result.stdout, flags=re.MULTILINE)[1:]
             if not printed:
-                raise RuntimeError(f"{self} ran no program:\n{result.stderr}")
+                raise NothingRan(f"{self} ran no program:\n{result.stderr}")
             if result.returncode != 0:
                 printed[-1] += f"crashed with status {result.returncode}\n{result.stderr[-600:]}"
             outputs += printed

@@ -14,6 +14,7 @@ import subprocess
 import sys
 
 import run
+from modes import NothingRan
 
 LEAST_CAUGHT = 8
 PROGRAMS_PER_TRY = 50
@@ -44,8 +45,9 @@ FAULTS = [
           "other_than(false, is_int_constant(1, 0))", "other_than(is_int_constant(0, 0), is_int_constant(1, 0))"),
     Fault("optimizer/escapes.cpp", "an object that outlives its iteration lies in the frame", EARLY,
           "if (predecessor >= b) add(id,", "if (predecessor == kNone) add(id,"),
-    Fault("optimizer/call_expansion.cpp", "a guard tests only the first argument", EARLY,
-          "constant(passes) == core.true_value", "constant(passes) == core.true_value || i > 1"),
+    Fault("optimizer/call_expansion.cpp", "a guess about two arguments goes unguarded", EARLY,
+          "if (is_static(guess) && !types.empty() && !try_case(guess, types, false,",
+          "if (is_static(guess) && !types.empty() && !try_case(guess, types, types.size() > 2,"),
     Fault("optimizer/ssa_continuation.cpp", "a replaced frame loses the variables of its handlers", ["replacement"],
           "i < original_.slot_types.size(); ++i) store(", "i < 0; ++i) store("),
     Fault("codegen/ssa/memory.cpp", "the buffer of a temporary array never grows", EARLY,
@@ -72,7 +74,11 @@ def outcome_of(fault: Fault, options: argparse.Namespace) -> str:
     (options.tree / "faulty.cpp").write_text(text)
     subprocess.run([options.make, "planted-tree", f"REPLACED=src/{fault.path}"], check=True, close_fds=False)
     for first in range(0, options.count, PROGRAMS_PER_TRY):
-        for failure in failures(fault, options.tree / "bin/juliet", range(first, first + PROGRAMS_PER_TRY)):
+        try:
+            found = failures(fault, options.tree / "bin/juliet", range(first, first + PROGRAMS_PER_TRY))
+        except NothingRan:
+            return "breaks the library before any program runs"
+        for failure in found:
             if failures(fault, options.juliet, range(failure.number, failure.number + 1)):
                 return f"program {failure.number} fails without it too"
             return f"caught by program {failure.number}, {failure.mode.name}"

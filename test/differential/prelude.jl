@@ -42,6 +42,10 @@ digest(x::Symbol) = digest(String(x)) + 0x1
 
 name_of_type(@nospecialize(x)) = getfield(typeof(x), :name).name
 
+"The runtime's own objects hold caches, which differ between tiers."
+is_internal(@nospecialize(x)) =
+    getfield(typeof(x), :name).module === Core && !(x isa Union{Tuple,NamedTuple,Pair,Base.RefValue,Some})
+
 # Calls builtins, so that it needs no new code for each program's types. Of the library's errors, only the type and the
 # array at fault are the same in every implementation.
 function digest(@nospecialize(x), depth::Int)::UInt64
@@ -60,9 +64,9 @@ function digest(@nospecialize(x), depth::Int)::UInt64
         for i in 1:length(x)::Int
             h = mix(h, digest(x[i], depth - 1))
         end
-    elseif x isa Oops || !(x isa Exception)
+    elseif x isa Oops || !(x isa Exception || is_internal(x))
         for i in 1:nfields(x)
-            h = mix(h, digest(getfield(x, i), depth - 1))
+            isdefined(x, i) && (h = mix(h, digest(getfield(x, i), depth - 1)))
         end
     end
     return h
