@@ -11,6 +11,7 @@ end
 namify(@nospecialize(ex)) = Core._documented_name(ex)
 
 argument_type(@nospecialize(ex)) =
+    isexpr(ex, :macrocall, 3) ? argument_type(ex.args[3]) :
     isexpr(ex, :(::)) ? ex.args[end] : isexpr(ex, :kw) ? argument_type(ex.args[1]) :
     isexpr(ex, :...) ? Expr(:curly, Vararg, argument_type(ex.args[1])) : Any
 
@@ -81,6 +82,8 @@ function expand(source::LineNumberNode, mod::Module, @nospecialize(text), @nospe
     end
     # Interpolated values stay apart until the docstring is shown.
     parts = isexpr(text, :string) ? Expr(:call, Core.svec, text.args...) : text
+    # A module's docstring may name what the module defines or imports.
+    isexpr(definition, :module) && (parts = Expr(:call, Core.eval, namify(definition), QuoteNode(parts)))
     records = Any[]
     for target in targets
         name = namify(target)

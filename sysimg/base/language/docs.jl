@@ -54,8 +54,8 @@ docstr(text::AbstractString, data = Dict{Symbol,Any}()) = DocStr(Core.svec(text)
 docstr(object, data = Dict{Symbol,Any}()) = DocStr(Core.svec(), object, data)
 docstr(doc::DocStr, data = Dict{Symbol,Any}()) = (merge!(doc.data, data); doc)
 
-# Packages extend this to write their own objects into the text of a docstring.
-formatdoc(buffer::IO, doc::DocStr, part) = print(buffer, part)
+# Packages extend this to write their own objects into the text of a docstring. They annotate only `part`.
+formatdoc(buffer, doc, part) = print(buffer, part)
 formatdoc(doc::DocStr) = sprint(buffer -> foreach(part -> invokelatest(formatdoc, buffer, doc, part), doc.text))
 
 # The docstrings of one binding, by signature.

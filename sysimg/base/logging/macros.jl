@@ -9,8 +9,7 @@ function logging_expression(mod::Module, source::LineNumberNode, level, message,
     values = Any[]
     for argument in arguments
         if Base.isexpr(argument, (:(=), :kw), 2)
-            key, value = argument.args
-            key isa Symbol || throw(ArgumentError("Expected symbol for key in key value pair `$argument`"))
+            key, value = Symbol(argument.args[1]), argument.args[2]
             haskey(details, key) ? (details[key] = esc(value)) : push!(values, Expr(:kw, key, esc(value)))
         else
             push!(values, Base.isexpr(argument, :...) ? Expr(:..., esc(argument.args[1])) :

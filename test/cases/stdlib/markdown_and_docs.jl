@@ -14,7 +14,7 @@ Base.@kwdef struct Settings
 end
 "Version $(1 + 1)."
 const RELEASE = 2
-"A module."
+"A module, $(told())."
 module Inner
 export plain, told
 plain() = 1
@@ -33,3 +33,11 @@ print(document, Markdown.html(document))
 println(document == Markdown.parse(replace(source, "\n" => "\r\n")))
 value = 3
 print(md"Value $value and $(value + 1).", Markdown.latex(md"A *b* 5%"))
+
+struct Today end
+Docs.formatdoc(buffer, doc, ::Today) = print(buffer, "today")
+"Written $(Today())."
+g(@nospecialize(x::Number)) = 1
+"For text."
+g(x::String) = 2
+print(@doc(Inner), @doc(g))
