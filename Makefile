@@ -146,15 +146,17 @@ test lint:
 UNIT_TESTS := $(patsubst test/unit/%.cpp,$(BUILD)/bin/%,$(filter %_test.cpp,$(UNIT_SOURCES)))
 EVERY_TIER := test/conformance/core test/cases/codegen test/cases/compiler test/cases/lowering
 SCRIPTS := $(wildcard test/scripts/*.sh)
+EXECUTABLES := with:--output-exe test/conformance/apps
 ifneq ($(SANITIZE),)
 # A sanitizer's library must be the first that a program loads, and it reserves terabytes of addresses.
 SCRIPTS := $(filter-out $(addprefix test/scripts/,embedding.sh executables.sh shared_libraries.sh out_of_memory.sh),$(SCRIPTS))
+EXECUTABLES :=
 endif
 run-tests: all $(UNIT_TESTS)
 	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) $(SCRIPTS) test/properties test/conformance test/cases \
 	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
 	    with:--gc-stress=10000 test/conformance/core \
-	    with:--output-exe test/conformance/apps with:--output-wasm test/conformance/apps test/shipped
+	    $(EXECUTABLES) with:--output-wasm test/conformance/apps test/shipped
 
 .PHONY: test-tiers
 test-tiers: all

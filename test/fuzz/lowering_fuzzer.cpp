@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bitset>
 #include <random>
+#include <utility>
+#include <vector>
 
 #include "../unit/julia_source.h"
 #include "api/startup.h"

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "codegen/ssa/builtins.h"
 #include "codegen/ssa/flow.h"
@@ -31,6 +32,7 @@ public:
     void run();
 
 private:
+    machine::VariableId new_null_variable();
     void begin_function();
     void lower_block(ssa::BlockId id);
     void begin_loop(ssa::BlockId header);
@@ -42,6 +44,8 @@ private:
     Datum lower_dynamic_call(ssa::ValueId id);
     bool is_only_read_by_field(ssa::ValueId id);
     std::optional<Datum> large_tuple_in_place(ssa::ValueId id);
+    bool copies_large_field(ssa::ValueId id);
+    Datum copy_field_once(ssa::ValueId id);
     Datum lower_field_access(ssa::ValueId id);
     Datum lower_global_access(ssa::ValueId id);
     Datum lower_condition(const Datum& value);
@@ -67,6 +71,11 @@ private:
     std::vector<Datum> values_;
     std::vector<Place> phi_places_;
     std::vector<machine::VariableId> spare_buffers_;
+    struct LastCopy {
+        machine::VariableId owner;
+        machine::VariableId copy;
+    };
+    std::unordered_map<ssa::ValueId, LastCopy> last_copies_;
     std::vector<Place> slot_places_;
     std::vector<BlockId> blocks_;
     std::vector<bool> has_polled_;     // on every path to the start of a block, and then to the current point in it
@@ -103,6 +112,12 @@ void FunctionLowering::run() {
     b_.unreachable();
 }
 
+machine::VariableId FunctionLowering::new_null_variable() {
+    const machine::VariableId variable = b_.new_variable(Type::Ref);
+    b_.set(variable, b_.constant(Type::Ref, 0));
+    return variable;
+}
+
 void FunctionLowering::begin_function() {
     const std::vector<Datum> arguments = signature_.receive(emitter_);
     for (ssa::ValueId id = 0; id < arguments.size(); ++id) {
@@ -113,9 +128,11 @@ void FunctionLowering::begin_function() {
         emitter_.assign(slot_places_.back(), emitter_.undefined(type));
     }
     for (ssa::ValueId id = 0; id < source_.values.size(); ++id) {
-        if (!source_[id].calls(BuiltinId::MemoryNew) || !source_[id].has(ssa::kOnStack)) continue;
-        spare_buffers_[id] = b_.new_variable(Type::Ref);
-        b_.set(spare_buffers_[id], b_.constant(Type::Ref, 0));
+        if (source_[id].calls(BuiltinId::MemoryNew) && source_[id].has(ssa::kOnStack)) {
+            spare_buffers_[id] = new_null_variable();
+        } else if (copies_large_field(id)) {
+            last_copies_[id] = {new_null_variable(), new_null_variable()};
+        }
     }
     has_polled_[0] = false;
     if (unit_.policy().is_optimizing && std::ranges::count(flow_.is_loop_header, true) != 0) {
@@ -317,6 +334,31 @@ std::optional<Datum> FunctionLowering::large_tuple_in_place(ssa::ValueId id) {
     return Datum{.shape = &unit_.shape(tuple), .address = b_.offset(cell.base, cell.offset)};
 }
 
+bool FunctionLowering::copies_large_field(ssa::ValueId id) {
+    if (source_[id].op != ssa::Op::GetField || source_.operands(id).empty()) return false;
+    const ssa::ValueId object = source_.operands(id)[0];
+    if (!is_concrete(source_[object].type)) return false;
+    auto* owner = static_cast<DataType*>(source_[object].type);
+    if (owner->name->is_mutable || owner->layout == nullptr || owner->layout->kind != LayoutKind::Fields) return false;
+    const size_t index = source_[id].index;
+    // The owner must be large too: a small one may lie in the frame, where one address holds many objects in turn.
+    return owner->layout->size > ssa::kLargestStackMemory && index < owner->layout->field_count &&
+           owner->layout->fields()[index].kind == FieldKind::Inline &&
+           !emitter_.can_access(field_types(owner)->at(index), FieldKind::Inline);
+}
+
+// While a loop reads from the same immutable object, one copy serves every turn.
+Datum FunctionLowering::copy_field_once(ssa::ValueId id) {
+    const Datum& object = operand(id, 0);
+    const LastCopy last = last_copies_.at(id);
+    const ValueId owner = emitter_.box(object);
+    b_.when(b_.binary(Op::Ne, b_.get(last.owner), owner), [&] {
+        b_.set(last.copy, emitter_.box(emitter_.get_field(object, source_[id].index, true)));
+        b_.set(last.owner, owner);
+    });
+    return emitter_.boxed(field_types(object.shape->concrete)->at(source_[id].index), b_.get(last.copy));
+}
+
 Datum FunctionLowering::lower_field_access(ssa::ValueId id) {
     const ssa::Instruction& instruction = source_[id];
     const Datum& object = operand(id, 0);
@@ -329,6 +371,7 @@ Datum FunctionLowering::lower_field_access(ssa::ValueId id) {
     }
     if (instruction.op == ssa::Op::GetField) {
         if (const std::optional<Datum> tuple = large_tuple_in_place(id)) return *tuple;
+        if (last_copies_.contains(id) && object.box != kNone) return copy_field_once(id);
         return emitter_.get_field(object, instruction.index, !instruction.has(ssa::kNoThrow));
     }
     emitter_.set_field(object, instruction.index, operand(id, 1));

@@ -17,6 +17,16 @@ const PAGES = Any[Page(1), Page(3)]
 println([checksum(page, 20_000) for page in PAGES])
 cost(page) = @allocated checksum(page, 20_000)
 println(cost(PAGES[2]) < 5sizeof(Page))
+mixed = ntuple(i -> isodd(i) ? i : i / 2, 5000)
+function total(items)
+    sum = 0.0
+    for item in items
+        sum += item
+    end
+    return sum
+end
+doubled = (2x for x in mixed)
+println(total(doubled), " ", @allocated(total(doubled)) < 100sizeof(mixed))
 try
     checksum(PAGES[2], 20_001)
 catch e
