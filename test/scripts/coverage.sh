@@ -66,3 +66,7 @@ for options in '' --tier={interpret,llvm}; do
     [[ ${bytes[*]:0:7} == "- $((4 * 1000 * 16)) 0 0 0 0 0" ]]
     ((bytes[8] >= 400000 && bytes[8] < 401000))
 done
+
+printf 'function f()\n@goto over\nerror()\n@label over\n1 + 1\nend\nf()' > jumping.jl
+"$juliet" --code-coverage jumping.jl
+[[ $(column jumping.jl cov) == '1 1 0 - 1 - -' ]]

@@ -97,3 +97,10 @@ cmp program.jl kept
 ln -s /dev/full full.svg
 "$juliet" --profile=full.svg -e 1 2> errors && exit 1
 grep -q -- '--profile: .*No space left' errors
+
+"$juliet" --profile=deep.svg -e '
+    spin() = (start = time(); while time() < start + 0.05 end; 0)
+    even(n) = n == 0 ? spin() : odd(n - 1) + 1
+    odd(n) = even(n - 1) + 1
+    even(1000)'
+(($(grep -c '<title>odd' deep.svg) < 20))

@@ -32,11 +32,11 @@ bool is_plain_block(const Node* node, const LineNumberNode* line) {
     return first->file == line->file && first->line > line->line;
 }
 
-// What is left of a declaration.
+// What is left of a declaration, or a label, which jumps reach without passing its line.
 bool is_empty(const Node* node) {
     check_stack();
     if (node->kind == Kind::Block) return std::ranges::all_of(node->children, is_empty);
-    return node->kind == Kind::Constant && node->value == core.nothing;
+    return node->kind == Kind::Label || (node->kind == Kind::Constant && node->value == core.nothing);
 }
 
 Node* loop_line(Tree& tree, LineNumberNode* end, uint32_t role) {

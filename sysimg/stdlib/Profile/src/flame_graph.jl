@@ -44,8 +44,23 @@ function steps_at(number::UInt64)
     return Step[Step(frame, kind) for frame in reverse!(frames) if is_shown(frame)]
 end
 
-# Of the C frames only the first is shown, and none where that is the interpreter at work. A function that calls itself
-# is one box, or a deep recursion would make the picture as tall.
+const LONGEST_FOLDED_CYCLE = 32
+
+is_same_function(a::Step, b::Step) = a.name == b.name && a.place == b.place
+
+# Functions that call each other in a cycle are shown once, or a deep recursion would make the picture as tall.
+function without_recursion(steps::Vector{Step})
+    kept = Step[]
+    for step in steps
+        push!(kept, step)
+        repeats(period::Int) = all(i -> is_same_function(kept[end - i], kept[end - i - period]), 0:period - 1)
+        period = findfirst(repeats, 1:min(LONGEST_FOLDED_CYCLE, length(kept) ÷ 2))
+        period === nothing || resize!(kept, length(kept) - period)
+    end
+    return kept
+end
+
+# Of the C frames only the first is shown, and none where that is the interpreter at work.
 function add_stack!(root::Box, steps::Vector{Step}, count::Int)
     box, caller_kind = root, :interpreter
     root.count += count
@@ -53,7 +68,6 @@ function add_stack!(root::Box, steps::Vector{Step}, count::Int)
         caller_kind in (:native, :runtime) && break
         step.kind === :runtime && step.name == "runtime" && caller_kind === :interpreter && box !== root && break
         caller_kind = step.kind
-        (step.name, step.place) == (box.name, box.place) && continue
         box = get!(() -> Box(step.name, step.place), box.children, (step.name, step.place))
         box.count += count
         box.inlined += step.is_inlined * count
@@ -70,7 +84,7 @@ function call_tree(words::Vector{UInt64})
         for i in stop - 1:-1:start + 1
             append!(steps, get!(() -> steps_at(words[i]), known, words[i]))
         end
-        add_stack!(root, steps, Int(words[start]))
+        add_stack!(root, without_recursion(steps), Int(words[start]))
         start = stop + 1
     end
     return root
