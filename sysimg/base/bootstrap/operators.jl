@@ -32,6 +32,8 @@ min(x, y) = ifelse(isless(y, x), y, x)
 max(x, y) = ifelse(isless(y, x), x, y)
 "`minmax(x, y)` is `(min(x, y), max(x, y))`."
 minmax(x, y) = isless(y, x) ? (y, x) : (x, y)
+min(x) = x
+max(x) = x
 
 # Folds `op` over its other arguments from the left. Short calls unroll, and long ones loop.
 afoldl(op, a) = a

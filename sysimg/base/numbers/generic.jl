@@ -39,8 +39,9 @@ minmax(x::Real, y::Real) = minmax(promote(x, y)...)
 min(x::T, y::T) where {T<:Real} = ifelse(y < x, y, x)
 max(x::T, y::T) where {T<:Real} = ifelse(y < x, x, y)
 minmax(x::T, y::T) where {T<:Real} = y < x ? (y, x) : (x, y)
-min(x::Real) = x
-max(x::Real) = x
+# A slip for `minimum` or `maximum` must not give the array back.
+min(x::AbstractArray) = throw(MethodError(min, (x,), get_world_counter()))
+max(x::AbstractArray) = throw(MethodError(max, (x,), get_world_counter()))
 minmax(x::Real) = (x, x)
 
 +(x::Number) = x

@@ -103,7 +103,7 @@ function explain_failure(io::IO, e::MethodError, call::FailedCall, chosen::Union
     f isa Number && print(io, "\nMaybe you forgot to use an operator such as *, ^, %, / etc. ?")
     f === (+) && !isempty(types) && all(T -> T <: AbstractString, types) &&
         print(io, "\nString concatenation is performed with *.")
-    (f === min || f === max) && length(types) == 1 && types[1] <: Union{AbstractArray,Tuple} &&
+    (f === min || f === max) && length(types) == 1 && types[1] <: AbstractArray &&
         print(io, "\nFinding the ", f, "imum of an iterable is performed with `", f, "imum`.")
     if (f === length || f === size) && length(types) == 1 && covering_method(Tuple{typeof(iterate),types[1]}) !== nothing
         IteratorSize(types[1]) isa HasLength && f === length &&
