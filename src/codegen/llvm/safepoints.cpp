@@ -7,6 +7,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -92,6 +94,23 @@ void insert_poll(llvm::Function* poll, BasicBlock* block) {
 
 void use_before(Instruction* place, Value* value) {
     llvm::IRBuilder<>(place).CreateIntrinsic(llvm::Intrinsic::fake_use, {}, {value});
+}
+
+// The code generator hoists a fake use of an invariant value out of its loop. It leaves an empty `asm` in place.
+void anchor_uses_in_loops(const LoopFacts& facts) {
+    if (facts.function.getParent()->getTargetTriple().isWasm()) return;
+    for (BasicBlock& block : facts.function) {
+        if (facts.loops.getLoopFor(&block) == nullptr) continue;
+        for (Instruction& each : llvm::make_early_inc_range(block)) {
+            const auto* use = llvm::dyn_cast<llvm::IntrinsicInst>(&each);
+            if (use == nullptr || use->getIntrinsicID() != llvm::Intrinsic::fake_use) continue;
+            Value* value = use->getArgOperand(0);
+            if (!value->getType()->isPointerTy() || llvm::isa<llvm::Constant>(value)) continue;
+            auto* type = llvm::FunctionType::get(use->getType(), {value->getType()}, false);
+            llvm::IRBuilder<>(&each).CreateCall(llvm::InlineAsm::get(type, "", "r", true), {value})->setDoesNotThrow();
+            each.eraseFromParent();
+        }
+    }
 }
 
 // `first` dominates `last`. Only a stretch within one block is known to have none.
@@ -225,6 +244,7 @@ void keep_owners_alive(const LoopFacts& facts) {
             if (holder != nullptr) use_before(place, holder);
         }
     }
+    anchor_uses_in_loops(facts);
 }
 
 void inline_helpers(llvm::Module& module) {
