@@ -19,6 +19,16 @@ function is_function_def(ex)
     return ((_has_head(ex, :function) || _has_head(ex, :->)) && _argument_count(ex) === 2) || is_short_function_def(ex)
 end
 
+function is_wrapper(ex)
+    @_meta nospecialize
+    return _has_head(ex, :macrocall) || _has_head(ex, :escape) || _has_head(ex, :global) || _has_head(ex, :local)
+end
+
+function wraps_function_def(ex)
+    @_meta nospecialize
+    return is_function_def(ex) || (is_wrapper(ex) && wraps_function_def(_argument(ex, _argument_count(ex))))
+end
+
 # `ex` with `statement` at the start of its body, if it defines a function (perhaps under other macros); else `ex`.
 function with_first_statement(ex, statement)
     @_meta nospecialize
@@ -26,7 +36,7 @@ function with_first_statement(ex, statement)
         body = _argument(ex, 2)
         body = _has_head(body, :block) ? Expr(:block, statement, body.args...) : Expr(:block, statement, body)
         return Expr(ex.head, _argument(ex, 1), body)
-    elseif _has_head(ex, :macrocall) || _has_head(ex, :escape) || _has_head(ex, :global) || _has_head(ex, :local)
+    elseif is_wrapper(ex)
         count = _argument_count(ex)
         inner = with_first_statement(_argument(ex, count), statement)
         result = Expr(ex.head, ex.args...)
@@ -38,17 +48,27 @@ end
 
 annotate(ex, marks::Symbol...) = (@_meta nospecialize; esc(with_first_statement(ex, Expr(:meta, marks...))))
 
-"`@inline`, before a definition or at the start of its body, asks that calls of the method be inlined."
+# Marks the method that `ex` defines, or else the calls in `ex`.
+function annotate_inlining(ex, mark::Symbol)
+    @_meta nospecialize
+    wraps_function_def(ex) && return annotate(ex, mark)
+    return Expr(:block, Expr(mark, true), Expr(:local, Expr(:(=), :value, esc(ex))), Expr(mark, false), :value)
+end
+
+"""
+`@inline`, before a definition or at the start of its body, asks that calls of the method be inlined. Before any other
+expression it asks that of the calls inside.
+"""
 macro inline(ex)
-    return annotate(ex, :inline)
+    return annotate_inlining(ex, :inline)
 end
 macro inline()
     return Expr(:meta, :inline)
 end
 
-"`@noinline`, before a definition or at the start of its body, keeps calls of the method from being inlined."
+"`@noinline` stands where `@inline` may, and keeps those calls from being inlined."
 macro noinline(ex)
-    return annotate(ex, :noinline)
+    return annotate_inlining(ex, :noinline)
 end
 macro noinline()
     return Expr(:meta, :noinline)
