@@ -151,9 +151,10 @@ ifneq ($(SANITIZE),)
 # A sanitizer's library must be the first that a program loads, and it reserves terabytes of addresses.
 SCRIPTS := $(filter-out $(addprefix test/scripts/,embedding.sh executables.sh shared_libraries.sh out_of_memory.sh),$(SCRIPTS))
 EXECUTABLES :=
+TEST_FLAGS := --timeout 1500
 endif
 run-tests: all $(UNIT_TESTS)
-	@test/run.py --juliet $(JULIET) $(UNIT_TESTS) $(SCRIPTS) test/properties test/conformance test/cases \
+	@test/run.py --juliet $(JULIET) $(TEST_FLAGS) $(UNIT_TESTS) $(SCRIPTS) test/properties test/conformance test/cases \
 	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) $(EVERY_TIER)) \
 	    with:--gc-stress=10000 test/conformance/core \
 	    $(EXECUTABLES) with:--output-wasm test/conformance/apps test/shipped

@@ -184,11 +184,14 @@ JULIET_NATIVE(int64_t, juliet_read_clock, (uint32_t clock)) {
 JULIET_NATIVE(Value, juliet_code_point_runs, (const char* function, bool is_mapping)) {
     constexpr int32_t kFirstInvalid = 0x110000;
     const bool is_own = std::string_view(function).starts_with("juliet_");  // those give a `bool`
-    const auto property =
-        reinterpret_cast<int32_t (*)(int32_t)>(find_foreign_symbol(function, is_own ? "" : "libutf8proc.so.2"));
+    void* address = find_foreign_symbol(function, is_own ? "" : "libutf8proc.so.2");
+    const auto property = [&](int32_t code) -> int32_t {
+        if (is_own) return reinterpret_cast<bool (*)(uint32_t)>(address)(code) ? 1 : 0;
+        return reinterpret_cast<int32_t (*)(int32_t)>(address)(code);
+    };
     std::vector<int32_t> runs;
     for (int32_t code = 0; code <= kFirstInvalid; ++code) {
-        const int32_t value = (property(code) & (is_own ? 1 : -1)) - (is_mapping ? code : 0);
+        const int32_t value = property(code) - (is_mapping ? code : 0);
         if (runs.empty() || value != runs.back()) runs.insert(runs.end(), {code, value});
     }
     return make_blob<int32_t>(runs);

@@ -1,6 +1,8 @@
 # --profile and the Profile library. Each piece of work goes on until it has been seen, so no time is assumed.
 set -euo pipefail
 juliet=$1
+patience=100
+[[ -z ${JULIET_SANITIZE:-} ]] || patience=600
 
 cat > library.jl <<'END'
 using Profile, Test
@@ -60,8 +62,8 @@ Profile.init(20_000, 1e-5)
 end
 @test occursin("Total snapshots", report(C = true, maxdepth = 5, recur = :flat))
 END
-timeout 100 "$juliet" -t 2 library.jl
-for tier in interpret baseline llvm; do timeout 100 "$juliet" -t 2 --tier=$tier library.jl 'sampling only'; done
+timeout $patience "$juliet" -t 2 library.jl
+for tier in interpret baseline llvm; do timeout $patience "$juliet" -t 2 --tier=$tier library.jl 'sampling only'; done
 
 cat > 'a<b>&c.jl' <<'END'
 using Profile
@@ -72,7 +74,7 @@ end
 Profile.clear()
 exit(4)
 END
-timeout 100 "$juliet" -t 2 --profile=graph.svg 'a<b>&c.jl' || [[ $? == 4 ]]
+timeout $patience "$juliet" -t 2 --profile=graph.svg 'a<b>&c.jl' || [[ $? == 4 ]]
 python3 - <<'END'
 from xml.etree import ElementTree
 titles = [title.text for title in ElementTree.parse("graph.svg").iter("{http://www.w3.org/2000/svg}title")]
