@@ -24,9 +24,12 @@ catches_sigprof() = isodd(parse(UInt64, match(r"SigCgt:\s*(\w+)", read("/proc/se
 @test_throws ErrorException @profile error("stops")
 @test !Profile.is_running()
 Profile.init(delay = 0.0002)
-while !has_seen(:inner)
-    @profile fetch(Threads.@spawn outer(3))
+# Ever longer pieces, since on a busy machine the sampler may never wake during a short one.
+for calls in Iterators.map(n -> 2^n, 0:20)
+    @profile fetch(Threads.@spawn foreach(outer, fill(3, calls)))
+    has_seen(:inner) && break
 end
+@test has_seen(:inner)
 @test all(caller -> caller[2].func === :work, Profile.callers("inner"))
 ARGS == ["sampling only"] && exit()
 
