@@ -1,6 +1,8 @@
 // Finds all that a function's code stores in the boxes whose types inference has guessed (`inference/typed_boxes.h`).
 #include <algorithm>
 
+#include <utility>
+
 #include "inference/frame.h"
 #include "optimizer/escapes.h"
 #include "optimizer/finish.h"
