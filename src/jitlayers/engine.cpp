@@ -24,8 +24,8 @@ namespace {
 
 using jit::CompilingScope;
 
-constexpr uint32_t kWarmthBeforeCompiling = 300;
-constexpr uint32_t kBackEdgesBeforeCompiling = 1000;
+constexpr uint32_t kWarmthBeforeCompiling = 80;
+constexpr uint32_t kBackEdgesBeforeCompiling = 500;
 
 uint32_t warmth_to_compile = kWarmthBeforeCompiling;
 

@@ -20,9 +20,9 @@ using codegen::Linkage;
 constexpr uint32_t kLoopReportsBeforeOptimizing = 128;  // of all frames of a function together
 constexpr int64_t kBackEdgesPerReport = 2048;
 constexpr int64_t kBackEdgesBeforeContinuing = 256 * kBackEdgesPerReport;  // of one frame
-constexpr int32_t kCallsPerReport = 1024;                                           // once a function is hot
-constexpr double kMillisecondsHot = 4;
-constexpr double kMillisecondsHotBeforeLoading = 12;
+constexpr int32_t kCallsPerReport = 1024;                                  // once a function is hot
+constexpr double kMillisecondsHot = 2;
+constexpr double kMillisecondsHotBeforeLoading = 8;
 constexpr uint32_t kMissesBeforeAnotherContinuation = 64;
 constexpr size_t kMostFunctionsInModule = 16;
 constexpr size_t kMostInstructionsToOptimize = 60000;

@@ -1,6 +1,5 @@
 // Finds all that a function's code stores in the boxes whose types inference has guessed (`inference/typed_boxes.h`).
 #include <algorithm>
-
 #include <utility>
 
 #include "inference/frame.h"

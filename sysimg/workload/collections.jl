@@ -20,7 +20,7 @@ function use_ordered(v::Vector)
 end
 
 function use_numeric(v::Vector{T}) where {T}
-    sum(v), prod(v), cumsum(v), diff(v), sum(abs, v), sum(abs2, v), reduce(+, v), zeros(T, 2), ones(T, 2)
+    sum(v), sum(repeat(v, 400)), prod(v), cumsum(v), diff(v), sum(abs, v), sum(abs2, v), reduce(+, v), zeros(T, 2), ones(T, 2)
     v + v, v - v, 2v, v / 2, v .+ v, v .- v, v .* v, v .+ 1, v .* 2, v ./ 2, v .^ 2, abs.(v), v .> 1, v[v .> 1]
     count(v .== 1), any(v .< 1), all(v .> 0), round.(v; digits = 2), isapprox(v, v)
     m = [T(i + j) for i in 1:3, j in 1:3]

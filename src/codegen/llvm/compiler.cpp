@@ -112,8 +112,11 @@ std::unique_ptr<Compiler> Compiler::create(const machine::ObjectOptions& options
     llvm::TargetOptions settings;
     settings.TrapUnreachable = true;  // keeps each return address inside its function
     settings.AllowFPOpFusion = llvm::FPOpFusion::Standard;
+    llvm::SubtargetFeatures features(is_host ? host_features() : "");
+    // On many processors these instructions are slower than the loads and stores that they replace.
+    if (triple.isX86()) features.addFeaturesVector({"+prefer-no-gather", "+prefer-no-scatter"});
     return std::unique_ptr<Compiler>(new Compiler(
-        options, target->createTargetMachine(triple, cpu, is_host ? host_features() : "", settings, llvm::Reloc::PIC_,
+        options, target->createTargetMachine(triple, cpu, features.getString(), settings, llvm::Reloc::PIC_,
                                              llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default)));
 }
 

@@ -40,6 +40,10 @@ _getindex(::IndexStyle, A::AbstractArray, I...) =
     error("getindex for $(typeof(A)) with types $(typeof(I)) is not supported")
 
 function gather!(dest::AbstractArray, A::AbstractArray, I::Tuple)
+    if A isa Array && isbitstype(eltype(A)) && I isa Tuple{Union{UnitRange{Int},Slice{OneTo{Int}}},Vararg{Int}}
+        isempty(dest) && return dest
+        return unsafe_copyto!(dest, 1, A, _to_linear_index(A, first(I[1]), tail(I)...), length(dest))
+    end
     k = firstindex(dest)
     for others in product(tail(I)...), i in I[1]
         @inbounds dest[k] = A[i, others...]

@@ -35,9 +35,10 @@ function reduce_block(f::F, op::Op, source::AbstractArray, low::Int, high::Int) 
     low == high && return mapreduce_first(f, op, @inbounds A[low])
     total = op(f(@inbounds A[low]), f(@inbounds A[low+1]))
     next = low + 2
-    if op isa Union{typeof(+),typeof(add_sum)} && is_cheap_to_sum(f, eltype(A)) && high - next >= 31
+    if op isa Union{typeof(+),typeof(add_sum)} && is_cheap_to_sum(f, eltype(A)) && high - next >= 15
         rounds = (high - next + 1) >> 4
-        total = sum_in_lanes(f, total, source, next, rounds)
+        lanes = sum_in_lanes(f, total, source, next, rounds)
+        total = (lanes[1] + lanes[3]) + (lanes[2] + lanes[4])
         next += 16 * rounds
     end
     for i in next:high
@@ -49,8 +50,8 @@ end
 @inline add_lanes(a::NTuple{4}, b::NTuple{4}) = (a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4])
 @inline load_lanes(f::F, A, i::Int) where {F} = @inbounds (f(A[i]), f(A[i+1]), f(A[i+2]), f(A[i+3]))
 
-# Sixteen independent running sums, which the compiler keeps in vector registers.
-function sum_in_lanes(f::F, total::T, A::AbstractArray, start::Int, rounds::Int) where {F,T}
+# Sixteen independent running sums, which the compiler keeps in vector registers. It makes those as wide as the result.
+@noinline function sum_in_lanes(f::F, total::T, A::AbstractArray, start::Int, rounds::Int) where {F,T}
     none = -zero(T)
     a = (total, none, none, none)
     b = c = d = (none, none, none, none)
@@ -61,8 +62,7 @@ function sum_in_lanes(f::F, total::T, A::AbstractArray, start::Int, rounds::Int)
         c = add_lanes(c, load_lanes(f, A, i + 8))
         d = add_lanes(d, load_lanes(f, A, i + 12))
     end
-    lanes = add_lanes(add_lanes(add_lanes(a, b), c), d)
-    return (lanes[1] + lanes[3]) + (lanes[2] + lanes[4])
+    return add_lanes(add_lanes(add_lanes(a, b), c), d)
 end
 
 any(f::F, A::AbstractArray; dims = :) where {F} =
