@@ -47,18 +47,18 @@ Setting start() {
     return {module, list("MACROS"_sym), list("HEADS"_sym)};
 }
 
-void collect_nodes(Value tree, gc::Vector<Expr*>& nodes) {
-    if (auto* quoted = as<QuoteNode>(tree)) return collect_nodes(quoted->value, nodes);
+void collect_nodes(Value tree, gc::Vector<Expr*>& nodes, bool quoted_too) {
+    if (auto* quoted = as<QuoteNode>(tree); quoted && quoted_too) return collect_nodes(quoted->value, nodes, true);
     auto* expr = as<Expr>(tree);
     if (expr == nullptr) return;
     nodes.push_back(expr);
-    for (Value part : expr->values()) collect_nodes(part, nodes);
+    for (Value part : expr->values()) collect_nodes(part, nodes, quoted_too);
 }
 
 // A call of any other macro becomes one that exercises hygiene.
 void disarm_macros(Value tree, const Setting& setting) {
     gc::Vector<Expr*> nodes;
-    collect_nodes(tree, nodes);
+    collect_nodes(tree, nodes, true);
     for (Expr* node : nodes) {
         if (node->head != "macrocall"_sym || node->size() == 0) continue;
         if (std::ranges::find(setting.macros, node->arg(0)) == setting.macros.end()) {
@@ -70,7 +70,7 @@ void disarm_macros(Value tree, const Setting& setting) {
 Value damaged(Value tree, const Setting& setting, std::minstd_rand& random) {
     tree = copy_ast(tree);
     gc::Vector<Expr*> nodes;
-    collect_nodes(tree, nodes);
+    collect_nodes(tree, nodes, false);  // copies share what is quoted, so editing that could make a cycle
     if (nodes.empty()) return tree;
     for (size_t edits = 1 + random() % 2; edits > 0; --edits) {
         Expr* node = nodes[random() % nodes.size()];
