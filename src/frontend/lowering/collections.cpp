@@ -41,6 +41,7 @@ public:
         std::vector<int64_t> extents;
         int64_t below = 1;
         for (const std::vector<int64_t>& level : counts_) {
+            if (level.empty()) throw_syntax_error("an empty group in an array literal");
             if (below == 0 || std::count(level.begin(), level.end(), level[0]) != std::ssize(level)) return {};
             extents.push_back(level[0] / below);
             below = level[0];
