@@ -19,6 +19,9 @@ namespace {
 constexpr uint64_t kMagic = 0x31'4d'49'54'45'49'4c'4a;  // "JLIETIM1"
 constexpr uint64_t kFormat = 2;
 
+// Linux may cache a file in pieces as large as the writes that made it, and maps a whole piece when one byte is read.
+constexpr size_t kLargestWrite = size_t{64} << 10;
+
 class PartWriter {
 public:
     explicit PartWriter(std::FILE* file) : file_(file) {}
@@ -27,7 +30,9 @@ public:
     ImageFile::Part append(std::span<const T> items, size_t alignment) {
         for (; size_ % alignment != 0; ++size_) std::fputc(0, file_);
         const ImageFile::Part part{size_, items.size_bytes()};
-        if (!items.empty()) std::fwrite(items.data(), 1, part.size, file_);
+        const auto* bytes = reinterpret_cast<const char*>(items.data());
+        for (size_t done = 0; done < part.size; done += kLargestWrite)
+            std::fwrite(bytes + done, 1, std::min<size_t>(kLargestWrite, part.size - done), file_);
         size_ += part.size;
         return part;
     }
