@@ -13,7 +13,8 @@
 namespace juliet::gc {
 namespace {
 
-constexpr size_t kPrefetchDistance = 8;
+constexpr size_t kPrefetchDistance = 16;
+constexpr size_t kLikelyObjectSize = 48;
 constexpr size_t kElementsPerStep = 512;
 constexpr size_t kStepsBeforeHelp = 30'000;  // waking a thread costs about as much as a few thousand
 constexpr size_t kStepsBetweenSharing = 512;
@@ -23,6 +24,13 @@ constexpr size_t kHelperStackSize = size_t{256} << 10;
 size_t processor_count() {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<size_t>(CPU_COUNT(&allowed)) : 1;
+}
+
+// The header, the elements that may follow it, and the mark bit each miss the cache in a large heap.
+void prefetch_for_marking(Value object) {
+    __builtin_prefetch(&type_word(object));
+    __builtin_prefetch(bytes_at(object, kLikelyObjectSize));
+    __builtin_prefetch(&Block::of(object)->marks[Block::granule_of(object) / 64], 1);
 }
 
 }  // namespace
@@ -102,7 +110,7 @@ private:
     // The oldest entries lead to the most work. Every second one goes, so that both sides get some of those.
     void share(Marker& marker) {
         const std::lock_guard guard(mutex_);
-        if (!marker.long_rows_.empty()) {
+        if (!marker.long_rows_.empty() && marker.long_rows_.front().count > kElementsPerStep) {
             Elements& row = marker.long_rows_.front();
             const size_t kept = row.count / 2;
             rows_.push_back({row.first + kept * row.stride, row.count - kept, row.stride, row.offsets});
@@ -261,7 +269,7 @@ bool Marker::drain(size_t steps) {
     for (;;) {
         while (entered - left < kPrefetchDistance && top_ != stack_.data() && entered < steps) {
             Value next = *--top_;
-            __builtin_prefetch(&type_word(next));
+            prefetch_for_marking(next);
             queue[entered++ % kPrefetchDistance] = next;
         }
         if (entered == left) {

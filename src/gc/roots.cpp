@@ -15,13 +15,21 @@ public:
     void insert(Value object) {
         objects_.push_back(object);
         if (objects_.size() < next_compaction_) return;
-        std::ranges::sort(objects_);
-        objects_.erase(std::unique(objects_.begin(), objects_.end()), objects_.end());
+        remove_repeats();
         next_compaction_ += 2 * objects_.size();
     }
-    [[nodiscard]] std::span<const Value> objects() const { return objects_; }
+    // Each once: one may be a table of megabytes that was written to many times.
+    std::span<const Value> objects() {
+        remove_repeats();
+        return objects_;
+    }
 
 private:
+    void remove_repeats() {
+        std::ranges::sort(objects_);
+        objects_.erase(std::unique(objects_.begin(), objects_.end()), objects_.end());
+    }
+
     std::vector<Value> objects_;
     size_t next_compaction_ = 1024;
 };
