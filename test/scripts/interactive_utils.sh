@@ -22,6 +22,8 @@ output(f, redirect = redirect_stdout) = (open(file -> redirect(f, file), "output
 @test !occursin(r"within|!dbg", output(() -> @code_llvm debuginfo = :none twice(1)))
 @test occursin("fadd double", output(() -> @code_llvm twice(1; more = 0.5)))
 @test occursin("fmul", output(() -> @code_llvm (1.0, 2.0) .* abs.((3.0, 4.0))))
+picks(n) = (total = 0; for i in 1:n; total += [i, 3i, 7i][i%3+1]; end; total)
+@test !occursin(r"alloca|store", sprint(code_llvm, picks, (Int,)))
 ∂!(x) = x + 1
 var"a(\"b"(x) = x + 1
 for f in (-, ∂!, var"a(\"b", x -> x)

@@ -10,7 +10,9 @@
 #include <llvm/Passes/StandardInstrumentations.h>
 
 #include "codegen/llvm/range_checks.h"
+#include "codegen/llvm/remainders.h"
 #include "codegen/llvm/safepoints.h"
+#include "codegen/llvm/small_tables.h"
 #include "codegen/llvm/translate.h"
 
 namespace juliet::llvm_backend {
@@ -32,6 +34,8 @@ constexpr const char* kCountLoops = "loop(indvars,loop-idiom,loop-deletion,loop-
 
 constexpr const char* kRemoveRedundancy = "gvn,memcpyopt,sccp,constraint-elimination," JULIET_COMBINE
                                           ",jump-threading,correlated-propagation,dse,adce,simplifycfg";
+
+constexpr const char* kDissolveTables = "adce,sroa," JULIET_COMBINE;
 
 constexpr const char* kVectorizeLoops =
     "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(indvars,loop-deletion),loop-vectorize,loop-load-"
@@ -72,9 +76,14 @@ public:
         }
         if (function.size() > 1) run(function, kRemoveRedundancy);
         if (has_loops(function)) {
+            if (select_from_small_tables(loops_of(function))) {
+                forget(function);
+                run(function, kDissolveTables);
+            }
             if (remove_needless_polls(loops_of(function))) forget(function);
             run(function, kVectorizeLoops);
             run(function, kUnrollLoops);
+            if (count_remainders(loops_of(function))) forget(function);
         }
         run(function, kFinish);
         // Packing the iterations of such a loop into vectors would only lengthen its chain of dependences.
