@@ -30,7 +30,8 @@ size_t processor_count() {
 void prefetch_for_marking(Value object) {
     __builtin_prefetch(&type_word(object));
     __builtin_prefetch(bytes_at(object, kLikelyObjectSize));
-    __builtin_prefetch(&Block::of(object)->marks[Block::granule_of(object) / 64], 1);
+    const auto& marks = Block::of(object)->marks;  // of no use, and no harm, if the object is in no block
+    __builtin_prefetch(&marks[Block::granule_of(object) / 64 % marks.size()], 1);
 }
 
 }  // namespace

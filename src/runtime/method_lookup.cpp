@@ -74,7 +74,7 @@ public:
         if (result_.covered) drop_hidden();
         // As in the reference, of two unrelated methods the newer is listed first.
         std::ranges::sort(result_.matches, std::greater(),
-                                 [](const MethodMatch& match) { return match.method->min_world; });
+                          [](const MethodMatch& match) { return match.method->min_world; });
         sort_by_specificity();
         gc::Vector<Method*> methods;
         for (const MethodMatch& match : result_.matches) methods.push_back(match.method);

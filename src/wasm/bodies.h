@@ -29,8 +29,8 @@ struct Body {
     };
 
     CodeInstance* code = nullptr;
-    ssa::Function function;           // empty if the result is a constant
-    std::vector<bool> is_error_path;  // by block
+    ssa::Function function;                           // empty if the result is a constant
+    std::vector<bool> is_error_path;                  // by block
     std::map<ssa::ValueId, std::string> unavailable;  // what these instructions do, outside of error paths
     enum class Fitness : uint8_t { Unknown, Fits, DoesNotFit } fitness = Fitness::Unknown;
 

@@ -46,10 +46,9 @@ enum class Root : uint32_t { JULIET_WASM_ROOTS(JULIET_DECLARE) Count };
 #undef JULIET_DECLARE
 
 // The builtins whose results the compiler works out, for all the arguments that they can get.
-#define JULIET_WASM_ANSWERED_BUILTINS(X)                                                                  \
-    X(Subtype)                                                                                            \
-    X(ApplyType) X(FieldType) X(FieldTypes) X(FieldIndex) X(FieldOffset) X(TypeProperty) X(TypeIntersect) \
-        X(ReturnType)
+#define JULIET_WASM_ANSWERED_BUILTINS(X) \
+    X(Subtype)                           \
+    X(ApplyType) X(FieldType) X(FieldTypes) X(FieldIndex) X(FieldOffset) X(TypeProperty) X(TypeIntersect) X(ReturnType)
 
 // Lies at `kImageAddress`.
 struct ImageHeader {
