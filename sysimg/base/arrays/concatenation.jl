@@ -42,6 +42,8 @@ dimension_value(d) = d
 function join_blocks(::Type{T}, along, blocks) where {T}
     d = Int(dimension_value(along))
     d >= 1 || throw(ArgumentError("All cat dimensions must be positive integers, but got $d"))
+    blocks_ndims(blocks) > d && !(first(blocks) isa AbstractArray) &&
+        return join_after_values(T, d, blocks, Val(blocks_ndims(blocks)))
     dims = joined_size(blocks, d, Val(max(d, blocks_ndims(blocks))))
     dest = allocate_for_blocks(blocks, T, dims)
     done = 0
@@ -55,6 +57,14 @@ function join_blocks(::Type{T}, along, blocks) where {T}
         end
     end
     return dest
+end
+
+# Single values before the first array stretch to its size in the dimensions after `d`: `[1; [2 3]]` is `[1 1; 2 3]`.
+function join_after_values(::Type{T}, d::Int, blocks, ::Val{N}) where {T,N}
+    first_array = findfirst(block -> block isa AbstractArray, blocks)::Int
+    slice = ntuple(k -> k > d ? block_size(blocks[first_array], k)::Int : 1, Val(N))
+    stretched = Any[i < first_array ? fill(block, slice) : block for (i, block) in enumerate(blocks)]
+    return join_blocks(T, d, stretched)::Array{T,N}
 end
 
 offset_along(d::Int, offset::Int, ::Dims{N}) where {N} = ntuple(k -> k == d ? offset : 0, Val(N))

@@ -89,18 +89,18 @@ function show_vector(io::IO, items, opening = '[', closing = ']')
     if !show_circular(io, items)
         inner = with_property(io, :SHOWN_SET, items)
         elements = items isa AbstractVector ? items : collect(items)
-        start, stop = firstindex(elements), lastindex(elements)
-        shortened = is_limited(io) && length(elements) > 20
-        i = start
-        while i <= stop
-            if shortened && i == start + 10
+        start, count = Int(firstindex(elements)), Int(length(elements))
+        shortened = is_limited(io) && count > 20
+        done = 0
+        while done < count
+            if shortened && done == 10
                 print(io, "  …  ")
-                i = stop - 9
-            elseif i > start
+                done = count - 10
+            elseif done > 0
                 print(io, ", ")
             end
-            show_element(inner, elements, Int(i))
-            i += 1
+            show_element(inner, elements, start + done)
+            done += 1
         end
     end
     print(io, closing)
