@@ -42,9 +42,9 @@ dimension_value(d) = d
 function join_blocks(::Type{T}, along, blocks) where {T}
     d = Int(dimension_value(along))
     d >= 1 || throw(ArgumentError("All cat dimensions must be positive integers, but got $d"))
-    blocks_ndims(blocks) > d && !(first(blocks) isa AbstractArray) &&
-        return join_after_values(T, d, blocks, Val(blocks_ndims(blocks)))
-    dims = joined_size(blocks, d, Val(max(d, blocks_ndims(blocks))))
+    N = max(d, blocks_ndims(blocks))
+    N > d && !(first(blocks) isa AbstractArray) && return join_after_values(T, d, blocks, Val(N))
+    dims = joined_size(blocks, d, Val(N))
     dest = allocate_for_blocks(blocks, T, dims)
     done = 0
     for block in blocks

@@ -89,18 +89,11 @@ function show_vector(io::IO, items, opening = '[', closing = ']')
     if !show_circular(io, items)
         inner = with_property(io, :SHOWN_SET, items)
         elements = items isa AbstractVector ? items : collect(items)
-        start, count = Int(firstindex(elements)), Int(length(elements))
-        shortened = is_limited(io) && count > 20
-        done = 0
-        while done < count
-            if shortened && done == 10
-                print(io, "  …  ")
-                done = count - 10
-            elseif done > 0
-                print(io, ", ")
-            end
-            show_element(inner, elements, start + done)
-            done += 1
+        previous = nothing
+        for i in shown_indices(firstindex(elements):lastindex(elements), is_limited(io) && length(elements) > 20, 10)
+            i === nothing || previous === nothing || print(io, ", ")
+            i === nothing ? print(io, "  …  ") : show_element(inner, elements, i)
+            previous = i
         end
     end
     print(io, closing)
@@ -119,8 +112,8 @@ end
 
 # The indices to show along an axis, with `nothing` where a limited stream leaves some out.
 function shown_indices(axis::AbstractUnitRange, shorten::Bool, each_end::Int)
+    shorten || return UnitRange{Int}(axis)
     indices = Union{Int,Nothing}[]
-    shorten || return append!(indices, axis)
     append!(indices, first(axis):(first(axis) + each_end - 1))
     return append!(push!(indices, nothing), (last(axis) - each_end + 1):last(axis))
 end
