@@ -51,11 +51,6 @@ Value allocate_uninitialized(size_t payload, const Object* type);
 // Records that the `bytes` at `slot`, inside the watched object `parent`, may refer to young objects.
 void remember(const Object* parent, const void* slot, size_t bytes);
 
-// Another thread's barrier may clear `kWatchedBit` at any time.
-inline uintptr_t shared_type_word(const Object* object) {
-    return __atomic_load_n(&type_word(object), __ATOMIC_RELAXED);
-}
-
 // Follows every store of a reference, unless nothing was allocated or polled since `parent` was allocated.
 inline void write_barrier(const Object* parent, const void* slot, const Object* child) {
     const uintptr_t flags = shared_type_word(parent);

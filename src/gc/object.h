@@ -23,6 +23,11 @@ inline uintptr_t& type_word(const Object* object) {
     return const_cast<uintptr_t*>(reinterpret_cast<const uintptr_t*>(object))[-1];
 }
 
+// Another thread's barrier may clear `kWatchedBit` at any time.
+inline uintptr_t shared_type_word(const Object* object) {
+    return __atomic_load_n(&type_word(object), __ATOMIC_RELAXED);
+}
+
 template <class T = char>
 T* bytes_at(const Object* object, size_t offset = 0) {
     return reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(object)) + offset);
@@ -78,6 +83,8 @@ struct Memory : Object {
     Value owner;  // not visible to Julia
 };
 
-inline Layout* layout_of(const Object* object) { return *reinterpret_cast<Layout**>(type_word(object) & ~kFlagBits); }
+inline Layout* layout_of(const Object* object) {
+    return *reinterpret_cast<Layout**>(shared_type_word(object) & ~kFlagBits);
+}
 
 }  // namespace juliet

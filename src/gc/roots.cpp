@@ -45,14 +45,14 @@ struct Roots {
 constinit Immortal<Roots> roots;
 
 bool has_cards(const Object* object) {
-    return (type_word(object) & kImageBit) == 0 && !lies_in_block(object) && has_elements(layout_of(object));
+    return (shared_type_word(object) & kImageBit) == 0 && !lies_in_block(object) && has_elements(layout_of(object));
 }
 
 // The runtime's large tables are such objects, and scanning one whole would touch most pages of the image.
 bool is_long_row_in_image(const Object* object) {
     constexpr size_t kShortestRow = 256;
     const Layout* layout = layout_of(object);
-    return (type_word(object) & kImageBit) != 0 && has_elements(layout) &&
+    return (shared_type_word(object) & kImageBit) != 0 && has_elements(layout) &&
            elements_of(object, layout).count >= kShortestRow;
 }
 
