@@ -200,7 +200,9 @@ struct CoreRoots {
 
 extern CoreRoots core;
 
-inline DataType* type_of(const Object* value) { return reinterpret_cast<DataType*>(type_word(value) & ~kFlagBits); }
+inline DataType* type_of(const Object* value) {
+    return reinterpret_cast<DataType*>(shared_type_word(value) & ~kFlagBits);
+}
 
 template <class T>
 DataType* julia_type();
