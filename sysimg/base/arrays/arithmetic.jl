@@ -28,10 +28,14 @@ end
 
 +(A::AbstractArray) = eltype(A) <: Number ? A : broadcast(+, A)
 *(A::AbstractMatrix) = A
-*(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(*, x, A)
-*(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(*, A, x)
-/(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(/, A, x)
+*(x::Number, A::AbstractArray) = with_short_step(broadcast_preserving_zero_d(*, x, A))
+*(A::AbstractArray, x::Number) = with_short_step(broadcast_preserving_zero_d(*, A, x))
+/(A::AbstractArray, x::Number) = with_short_step(broadcast_preserving_zero_d(/, A, x))
 \(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(\, x, A)
+
+# As in Julia, `3r` splits the step of a range anew and `3 .* r` does not, so their last digits may differ.
+with_short_step(A) = A
+with_short_step(r::PreciseRange{Float64}) = stepped_range(Float64, r.ref, r.step, r.len, r.offset)
 
 conj(A::AbstractArray{<:Real}) = A
 real(A::AbstractArray{<:Real}) = A

@@ -66,7 +66,11 @@ end
     "Exponentiation yielding a complex result requires a complex argument.\n",
     "Replace x^y with (x+0im)^y, Complex(x)^y, or similar.")
 
+# A `Float64` is raised to these powers by multiplication, however the exponent is written.
+is_small_exponent(n::Real) = -4096 <= n <= 24576
+
 @inline function ^(x::T, y::T) where {T<:IEEEFloat}
+    T === Float64 && is_small_exponent(y) && isinteger(y) && return x^unsafe_trunc(Int, y)
     result = libm_pow(Float64(x), Float64(y))
     isnan(result) && !isnan(x) && !isnan(y) && throw_exp_domainerror(x)
     return T(result)
@@ -77,32 +81,34 @@ end
     n == 2 && return x * x
     n == 3 && T !== Float16 && return x * x * x
     n == -1 && return inv(x)
+    n == -2 && T !== Float16 && return abs2(inv(x))
     return T(float_power(Float64(x), n))
 end
 
 @assume_effects :foldable function float_power(x::Float64, n::Integer)
-    if 0 <= n <= 512
-        result = compensated_power(x, n % Int)
-        1e-290 < abs(result) < Inf && return result
+    if is_small_exponent(n)
+        n == 0 && return 1.0
+        factor = n < 0 ? inv(x) : x
+        result = compensated_power(factor, n < 0 ? fma(-x, factor, 1.0) * factor : 0.0, abs(n % Int))
+        floatmin(Float64) < abs(result) < Inf && return result
     end
     # The parity of a huge exponent would be lost in a float.
     magnitude = libm_pow(abs(x), Float64(n))
     return isodd(n) ? copysign(magnitude, x) : magnitude
 end
 
-# Binary exponentiation that carries the rounding error of each product, so that only the last sum rounds.
-@inline function compensated_power(x::Float64, n::Int)
-    result, result_error, x_error = 1.0, 0.0, 0.0
+# `(x + x_error)^n`, for `n > 0`, by binary exponentiation that carries the rounding error of each product. That of
+# the last one is dropped, which costs up to half an ulp and gives the digits that Julia prints.
+@inline function compensated_power(x::Float64, x_error::Float64, n::Int)
+    result, result_error = 1.0, 0.0
     while true
         if isodd(n)
-            product = result * x
-            result_error = fma(result, x, -product) + (result * x_error + result_error * x)
-            result = product
+            product, carried = result * x, result * x_error + result_error * x
+            n == 1 && return product + carried
+            result, result_error = product, fma(result, x, -product) + carried
         end
-        (n >>= 1) == 0 && return result + result_error
         square = x * x
-        x_error = fma(x, x, -square) + 2.0 * x * x_error
-        x = square
+        x, x_error, n = square, fma(x, x, -square) + 2.0 * x * x_error, n >> 1
     end
 end
 

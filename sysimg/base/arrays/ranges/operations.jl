@@ -136,7 +136,7 @@ intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(i:i, r)
 intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = intersect(i:i, r)
 
 intersect(a::AbstractRange, b::AbstractRange, c::AbstractRange, others::AbstractRange...) =
-    intersect(intersect(a, b), c, others...)
+    afoldl(intersect, a, b, c, others...)
 
 intersect(r::AbstractRange, v::Vector) = collect(promote_eltype(r, v), unique!(filter(in(r), v)))
 
@@ -199,6 +199,7 @@ scale_range(scale, r::LinRange) = LinRange(scale(r.start), scale(r.stop), r.len)
 function scale_range(scale, r::StepRangeLen)
     start = scale(first(r))
     (r isa PreciseRange && !(start isa IEEEFloat)) && return StepRangeLen(start, scale(step(r)), r.len)
+    start isa Float64 && return StepRangeLen{Float64}(scale(r.ref), scale(r.step), r.len, r.offset)
     return stepped_range(typeof(start), scale(r.ref), scale(r.step), r.len, r.offset)
 end
 
