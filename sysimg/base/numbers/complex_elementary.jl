@@ -12,6 +12,7 @@ cispi(z::Complex) = exp(-π * z.im) * cispi(z.re)
 
 times_i(z::Complex) = Complex(-z.im, z.re)
 over_i(z::Complex) = Complex(z.im, -z.re)
+swap_parts(z::Complex) = Complex(z.im, z.re)
 
 function sqrt(z::Complex)
     x, y = reim(float(z))
@@ -31,19 +32,25 @@ end
 function from_polar(magnitude::T, phase::T) where {T}
     iszero(phase) && return Complex(magnitude, phase)
     isfinite(phase) && return magnitude * cis(phase)
-    iszero(magnitude) && return Complex(magnitude, copysign(magnitude, phase))
-    return Complex(isinf(magnitude) ? magnitude : T(NaN), T(NaN))
+    return iszero(magnitude) ? Complex(magnitude, magnitude) : Complex(T(NaN), T(NaN))
 end
 
-exp(z::Complex) = ((x, y) = reim(float(z)); from_polar(exp(x), y))
-exp2(z::Complex) = ((x, y) = reim(float(z)); from_polar(exp2(x), y * log(oftype(y, 2))))
-exp10(z::Complex) = ((x, y) = reim(float(z)); from_polar(exp10(x), y * log(oftype(y, 10))))
+function exp(z::Complex)
+    x, y = reim(float(z))
+    isfinite(y) && return from_polar(exp(x), y)
+    x == -Inf && return Complex(-zero(x), copysign(zero(y), y))
+    return Complex(isinf(x) ? -x : oftype(x, NaN), oftype(y, NaN))
+end
+
+exp2(z::Complex) = ((x, y) = reim(float(z)); exp2(x) * cis(y * log(oftype(y, 2))))
+exp10(z::Complex) = ((x, y) = reim(float(z)); exp10(x) * cis(y * log(oftype(y, 10))))
 
 function expm1(z::Complex)
     x, y = reim(float(z))
     iszero(y) && return Complex(expm1(x), y)
-    isfinite(z) || return exp(z) - 1
-    return Complex(expm1(x) - 2 * exp(x) * sin(y / 2)^2, exp(x) * sin(y))
+    magnitude = exp(x)
+    isfinite(z) && isfinite(magnitude) || return exp(z) - 1
+    return Complex(expm1(x) - 2 * magnitude * sin(y / 2)^2, magnitude * sin(y))
 end
 
 function log(z::Complex)
@@ -68,7 +75,10 @@ end
 ^(x::Real, p::Complex) = complex_power(map(float, promote(x, p))...)
 
 function complex_power(z::Complex{T}, p::Complex{T}) where {T}
-    if isreal(p)
+    if isreal(z) && z.re > 0
+        isreal(p) || return from_polar(z.re^p.re, p.im * log(z.re))
+        return Complex(z.re^p.re, flipsign(z.im, p.re))
+    elseif isreal(p)
         isinteger(p.re) && abs(p.re) < typemax(Int32) && !(iszero(z) && p.re < 0) && return z^Int(p.re)
         iszero(z) && return p.re > 0 ? z : Complex(T(NaN), T(NaN))
         isreal(z) && z.re < 0 && isfinite(p.re) && return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
@@ -79,68 +89,76 @@ function complex_power(z::Complex{T}, p::Complex{T}) where {T}
     return from_polar(radius^p.re * exp(-p.im * phase), p.re * phase + p.im * log(radius))
 end
 
-# A product in which an exact zero wins over an infinity or NaN.
-strong_product(a, b) = iszero(a) ? flipsign(a, b) : iszero(b) ? flipsign(b, a) : a * b
+# A product in which an exact zero wins over an infinity or NaN, and an infinite `a` over a NaN. So the functions have
+# the limits that Annex G of the C standard lists.
+function strong_product(a::T, b::T) where {T}
+    isnan(a) && return iszero(b) ? b : a
+    isnan(b) && return iszero(a) || isinf(a) ? a : b
+    return iszero(a) ? flipsign(a, b) : iszero(b) ? flipsign(b, a) : a * b
+end
+
 sincos_or_nan(x) = isfinite(x) ? sincos(x) : (oftype(x, NaN), oftype(x, NaN))
 
-function sinh(z::Complex)
-    x, y = reim(float(z))
-    s, c = sincos_or_nan(y)
-    return Complex(strong_product(sinh(x), c), strong_product(cosh(x), s))
-end
-
-function cosh(z::Complex)
-    x, y = reim(float(z))
-    s, c = sincos_or_nan(y)
-    return Complex(cosh(x) * c, strong_product(sinh(x), s))
-end
+# `sin(a + y * im)` and `cos(a + y * im)`, from the sine and cosine of `a`.
+sine_from(s, c, y) = Complex(isnan(s) ? s : strong_product(cosh(y), s), strong_product(sinh(y), c))
+cosine_from(s, c, y) = Complex(strong_product(cosh(y), c), isnan(s) && !iszero(y) ? s : -strong_product(sinh(y), s))
 
 function tanh(z::Complex)
     x, y = reim(float(z))
     if 4 * abs(x) > asinh(floatmax(x))
         return Complex(copysign(one(x), x), copysign(zero(y), isfinite(y) ? sin(2 * y) : y))
     end
-    t = isfinite(y) ? tan(y) : oftype(y, NaN)
+    isnan(x) && iszero(y) && return Complex(x, y)
+    t = tan(y)
     secant_squared, s = 1 + t * t, sinh(x)
     return Complex(secant_squared * sqrt(1 + s * s) * s, t) / (1 + secant_squared * s * s)
 end
 
-sin(z::Complex) = over_i(sinh(times_i(float(z))))
-cos(z::Complex) = cosh(times_i(float(z)))
+sin(z::Complex) = ((x, y) = reim(float(z)); sine_from(sincos_or_nan(x)..., y))
+cos(z::Complex) = ((x, y) = reim(float(z)); cosine_from(sincos_or_nan(x)..., y))
+sinh(z::Complex) = swap_parts(sin(swap_parts(z)))
+cosh(z::Complex) = cos(over_i(float(z)))
 tan(z::Complex) = over_i(tanh(times_i(float(z))))
 asinh(z::Complex) = over_i(asin(times_i(float(z))))
 atan(z::Complex) = over_i(atanh(times_i(float(z))))
 
 function asin(z::Complex)
-    w = float(z)
-    a, b = sqrt(1 - w), sqrt(1 + w)
-    return Complex(atan(w.re, a.re * b.re - a.im * b.im), asinh(a.re * b.im - a.im * b.re))
+    x, y = reim(float(z))
+    isinf(x) | isinf(y) && return Complex(atan(x, abs(y)), copysign(oftype(y, Inf), isnan(y) ? one(y) : y))
+    iszero(x) && isnan(y) && return Complex(x, y)
+    a, b = sqrt(Complex(1 - x, -y)), sqrt(Complex(1 + x, y))
+    return Complex(atan(x, a.re * b.re - a.im * b.im), asinh(a.re * b.im - a.im * b.re))
 end
 
 function acos(z::Complex)
-    w = float(z)
-    a, b = sqrt(1 - w), sqrt(1 + w)
+    x, y = reim(float(z))
+    isinf(x) | isinf(y) && return Complex(atan(abs(y), x), copysign(oftype(y, Inf), isnan(y) ? one(y) : -y))
+    iszero(x) && isnan(y) && return Complex(acos(x), y)
+    a, b = sqrt(Complex(1 - x, -y)), sqrt(Complex(1 + x, y))
     return Complex(2 * atan(a.re, b.re), asinh(b.re * a.im - b.im * a.re))
 end
 
 function acosh(z::Complex)
     w = float(z)
+    isinf(w) && return Complex(oftype(w.re, Inf), angle(w))
     a, b = sqrt(w - 1), sqrt(w + 1)
     return Complex(asinh(a.re * b.re + a.im * b.im), 2 * atan(a.im, b.re))
 end
 
 function atanh(z::Complex)
     x, y = reim(float(z))
-    signbit(x) && return -atanh(Complex(-x, -y))
-    max(x, abs(y)) > sqrt(floatmax(x)) / 4 && return Complex(real(inv(Complex(x, y))), copysign(oftype(y, π) / 2, y))
-    return Complex(log1p(4 * x / ((1 - x)^2 + y * y)) / 4, atan(2 * y, (1 - x) * (1 + x) - y * y) / 2)
+    isnan(y) && return Complex(iszero(x) || isinf(x) ? copysign(zero(x), x) : y, y)
+    !isnan(x) && signbit(x) && return -atanh(Complex(-x, -y))
+    large = sqrt(floatmax(x)) / 4
+    x > large || abs(y) > large || return Complex(log1p(4 * x / ((1 - x)^2 + y * y)) / 4,
+                                                  atan(2 * y, (1 - x) * (1 + x) - y * y) / 2)
+    return Complex(real(inv(Complex(x, y))), copysign(oftype(y, π) / 2, y))
 end
 
 function sincospi(z::Complex)
-    s, c = sincospi(z.re)
-    y = π * z.im
-    return (Complex(strong_product(s, cosh(y)), strong_product(c, sinh(y))),
-            Complex(strong_product(c, cosh(y)), -strong_product(s, sinh(y))))
+    x, y = reim(float(z))
+    s, c = isfinite(x) ? sincospi(x) : sincos_or_nan(x)
+    return (sine_from(s, c, π * y), cosine_from(s, c, π * y))
 end
 sinpi(z::Complex) = sincospi(z)[1]
 cospi(z::Complex) = sincospi(z)[2]
