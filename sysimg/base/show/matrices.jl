@@ -84,18 +84,23 @@ function fitting_columns(io::IO, matrix, rows::Vector{Int}, indices::StepRange{I
     return columns, used - gap
 end
 
+# The dots end at the column's alignment point, or start the column if that point is at its edge.
+function dots_cell(dots::String, column::Column)
+    left = min(textwidth(dots), column.left)
+    return Cell(dots, left, textwidth(dots) - left)
+end
+
 # Prints row `row` of some columns; row 0 is the one that stands for the rows left out, with `dots` in every fifth
 # column from `first_dotted` on.
 function print_cells(io::IO, columns::Vector{Column}, row::Int, separator::String, dots::String, first_dotted::Int,
                      ends_line::Bool)
     @nospecialize
     for (k, column) in enumerate(columns)
-        cell = row > 0 ? column.cells[row] : mod(k - first_dotted, 5) == 0 ? Cell(dots, textwidth(dots), 0) :
-            Cell("", 0, 0)
+        cell = row > 0 ? column.cells[row] : dots_cell(mod(k - first_dotted, 5) == 0 ? dots : "", column)
         is_last = ends_line && k == length(columns)
         print(io, k > 1 ? separator : "")
         is_last && isempty(cell.text) || print(io, ' '^max(column.left - cell.left, 0), cell.text)
-        is_last || print(io, ' '^(column.right - cell.right))
+        is_last || print(io, ' '^max(column.right - cell.right, 0))
     end
 end
 
