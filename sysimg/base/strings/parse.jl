@@ -35,7 +35,7 @@ append_digit(value::T, base::Int, digit::Int) where {T<:Integer} = (convert(T, v
 function read_integer(::Type{T}, s::DenseString, base::Int, raise::Bool) where {T<:Integer}
     units, negative = ncodeunits(s), false
     i = skip_spaces(s, 1)
-    if i <= units && (unsafe_byte(s, i) == 0x2b || (unsafe_byte(s, i) == 0x2d && !(T <: Unsigned)))
+    if i <= units && !(T <: Unsigned) && (unsafe_byte(s, i) == 0x2b || unsafe_byte(s, i) == 0x2d)
         negative = unsafe_byte(s, i) == 0x2d
         i = skip_spaces(s, i + 1)
     end
@@ -63,8 +63,8 @@ end
 
 function read_integer(::Type{Bool}, s::DenseString, base::Int, raise::Bool)
     word = strip(s)
-    number = word == "true" ? 1 : word == "false" ? 0 : read_integer(Int, word, base, false)
-    (number === 0 || number === 1) && return number === 1
+    number = word == "true" ? 1 : word == "false" ? 0 : read_integer(UInt, word, base, false)
+    (number == 0 || number == 1) && return number == 1
     raise || return nothing
     throw(ArgumentError(isempty(s) ? "input string is empty" : isempty(word) ? "input string only contains whitespace" :
                         "invalid Bool representation: $(repr(s))"))
