@@ -26,3 +26,4 @@ for f in (() -> Date(2023, 2, 29), () -> Time(1, 60), () -> Date("2021/07/04"), 
           () -> Time("13:00 PM", "I:M p"), () -> Day(1) < Month(1), () -> Day(1) / 2, () -> round(Date(2020), Day(0)))
     println(attempt(f))
 end
+foreach(println ∘ canonicalize, (Quarter(5), Quarter(1) + Month(14), Quarter(5) - Month(1), Year(1) - Quarter(1)))

@@ -79,8 +79,8 @@ end
 "`canonicalize(period)`: the same length of time as a `CompoundPeriod` in the largest units that fit."
 function canonicalize(x::AnyPeriod)
     months, nanoseconds = totals(x)
-    has_quarters = any(p -> p isa Quarter, periods(x))
-    parts = split_into!(Period[], months, has_quarters ? (Year, Quarter, Month) : (Year, Month))
+    quarters = filter(p -> p isa Quarter, periods(x))  # Julia leaves these as they are
+    parts = split_into!(quarters, months - totals(CompoundPeriod(quarters))[1], (Year, Month))
     return CompoundPeriod(split_into!(parts, nanoseconds, UNITS[4:end]))
 end
 
