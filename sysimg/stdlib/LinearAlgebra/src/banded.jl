@@ -88,6 +88,11 @@ side_band(A::Bidiagonal, above::Bool) = above == (A.uplo == 'U') ? A.ev : nothin
 side_band(A::Tridiagonal, above::Bool) = above ? A.du : A.dl
 side_band(A::SymTridiagonal, above::Bool) = A.ev
 
+function ==(A::NarrowMatrix{<:Number}, B::NarrowMatrix{<:Number})
+    size(A) == size(B) || return false
+    return all(A[i, j] == B[i, j] for j in axes(A, 2) for i in max(j - 1, 1):min(j + 1, size(A, 1)))
+end
+
 # The same kind of matrix, with `f` of each stored vector.
 map_storage(f, A::Diagonal) = Diagonal(f(A.diag))
 map_storage(f, A::Bidiagonal) = Bidiagonal(f(A.dv), f(A.ev), A.uplo)
