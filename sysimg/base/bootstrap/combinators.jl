@@ -60,7 +60,7 @@ end
 "`f ∘ g` is the function that applies `g`, then `f`."
 ∘(f) = f
 ∘(f, g) = ComposedFunction(f, g)
-∘(f, g, others...) = ∘(f ∘ g, others...)
+∘(f, g, others...) = afoldl(∘, f, g, others...)
 
 !(f::Function) = (!) ∘ f
 !(f::ComposedFunction{typeof(!)}) = f.inner

@@ -128,7 +128,7 @@ merged_fields(a, b, names::Tuple) = (@inline; (merged_field(a, b, names[1]), mer
     return NamedTuple{names,merge_types(names, typeof(a), typeof(b))}(merged_fields(a, b, as_vals(names)))
 end
 merge(a::NamedTuple) = a
-merge(a::NamedTuple, b::NamedTuple, c::NamedTuple, others::NamedTuple...) = merge(merge(a, b), c, others...)
+merge(a::NamedTuple, b::NamedTuple, c::NamedTuple, others::NamedTuple...) = afoldl(merge, a, b, c, others...)
 
 function merge(a::NamedTuple, itr)
     names, items = Symbol[], Any[]

@@ -22,7 +22,8 @@ notnothing(x) = x === nothing ? throw(ArgumentError("nothing passed to notnothin
 
 "`something(values...)` is the first value that is not `nothing`, taken out of its `Some` if it has one."
 something() = throw(ArgumentError("No value arguments present"))
-something(::Nothing, others...) = something(others...)
+something(::Nothing, others...) =
+    is_long(others) ? something(filter(!isnothing, Any[others...])...) : something(others...)
 something(x::Some, others...) = x.value
 something(x, others...) = x
 

@@ -7,7 +7,7 @@ public promote_op, promote_typejoin
 typejoin() = Union{}
 typejoin(@nospecialize(type)) = type
 typejoin(@nospecialize(a), @nospecialize(b), @nospecialize(others...)) =
-    (@_meta foldable; typejoin(typejoin(a, b), others...))
+    (@_meta foldable; afoldl(typejoin, a, b, others...))
 
 @assume_effects :foldable function typejoin(@nospecialize(a), @nospecialize(b))
     a isa TypeVar && return typejoin(a.ub, b)
@@ -108,7 +108,8 @@ promote_rule(::Type{T}, ::Type{Union{}}, rest...) where {T} = T
 "`promote_type(types...)` is the type that values of these types are converted to when they meet."
 promote_type() = Union{}
 promote_type(T) = T
-promote_type(T, S, U, others...) = (@inline; promote_type(promote_type(T, S), U, others...))
+promote_type(T, S, U, others...) = (@inline; is_long(others) ? afoldl(promote_type, T, S, U, others...) :
+                                    promote_type(promote_type(T, S), U, others...))
 promote_type(::Type{T}, ::Type{S}) where {T,S} =
     (@inline; T === S || S === Union{} ? T : T === Union{} ? S :
      promote_result(T, S, promote_rule(T, S), promote_rule(S, T)))
@@ -142,7 +143,8 @@ end
 end
 
 convert_each(::Type) = ()
-convert_each(::Type{T}, x, others...) where {T} = (@inline; (convert(T, x), convert_each(T, others...)...))
+convert_each(::Type{T}, x, others...) where {T} =
+    (@inline; is_long(others) ? map(Fix1(convert, T), (x, others...)) : (convert(T, x), convert_each(T, others...)...))
 
 @noinline throw_promotion_failure(@nospecialize(values...)) =
     error("promotion of types ", join(map(x -> string(typeof(x)), values), ", ", " and "),
@@ -162,4 +164,5 @@ promote_op(f, ::Type{A}, ::Type{B}) where {A,B} =
     (@inline; A === Union{} || B === Union{} ? Union{} : Core._return_type(Tuple{Typeof(f),A,B}))
 
 has_empty_type() = false
-has_empty_type(type, others...) = (@inline; type === Union{} || has_empty_type(others...))
+has_empty_type(type, others...) =
+    (@inline; type === Union{} || (is_long(others) ? Union{} in others : has_empty_type(others...)))

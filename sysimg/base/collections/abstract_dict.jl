@@ -73,7 +73,7 @@ function get!(default::Callable, dict::AbstractDict, key)
 end
 
 push!(dict::AbstractDict, entry::Pair) = (setindex!(dict, entry.second, entry.first); dict)
-push!(dict::AbstractDict, a::Pair, b::Pair, others::Pair...) = push!(push!(dict, a), b, others...)
+push!(dict::AbstractDict, a::Pair, b::Pair, others::Pair...) = afoldl(push!, dict, a, b, others...)
 
 "`empty(collection[, types...])` makes an empty collection like the given one, perhaps with other element types."
 empty(dict::AbstractDict) = empty(dict, keytype(dict), valtype(dict))

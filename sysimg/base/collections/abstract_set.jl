@@ -11,7 +11,7 @@ emptymutable(itr, ::Type{U}) where {U} = Vector{U}()
 copymutable(s::AbstractSet) = union!(emptymutable(s), s)
 copy!(to::AbstractSet, from::AbstractSet) = to === from ? to : union!(empty!(to), from)
 convert(::Type{T}, s::AbstractSet) where {T<:AbstractSet} = s isa T ? s : T(s)::T
-push!(s::AbstractSet, a, b, others...) = push!(push!(s, a), b, others...)
+push!(s::AbstractSet, a, b, others...) = afoldl(push!, s, a, b, others...)
 map(f, ::AbstractSet) = error("map is not defined on sets")
 
 # Whether `in` takes constant time.

@@ -16,7 +16,7 @@ end
 ImmutableDict(entry::Pair{K,V}) where {K,V} = ImmutableDict{K,V}(entry.first, entry.second)
 ImmutableDict(entry::Pair, others::Pair...) = ImmutableDict(ImmutableDict(entry), others...)
 ImmutableDict(d::ImmutableDict{K,V}, entry::Pair) where {K,V} = ImmutableDict{K,V}(d, entry.first, entry.second)
-ImmutableDict(d::ImmutableDict, entry::Pair, others::Pair...) = ImmutableDict(ImmutableDict(d, entry), others...)
+ImmutableDict(d::ImmutableDict, a::Pair, b::Pair, others::Pair...) = afoldl(ImmutableDict, d, a, b, others...)
 
 isempty(d::ImmutableDict) = !isdefined(d, :parent)
 length(d::ImmutableDict) = count(Returns(true), d)

@@ -84,7 +84,7 @@ end
 
 "`coalesce(values...)` is the first value that is not `missing`, or else `missing`."
 coalesce() = missing
-coalesce(::Missing, others...) = coalesce(others...)
+coalesce(::Missing, others...) = is_long(others) ? afoldl(coalesce, others...) : coalesce(others...)
 coalesce(x, others...) = x
 
 "`@coalesce values...` is like `coalesce`, but evaluates only as many arguments as it needs."

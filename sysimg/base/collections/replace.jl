@@ -12,7 +12,15 @@ end
 struct Substitution{P<:Tuple} <: Function
     pairs::P
 end
-(s::Substitution)(x) = (@inline; substitute_first(x, s.pairs...))
+
+@inline function (s::Substitution)(x)
+    is_long(s.pairs) || return substitute_first(x, s.pairs...)
+    for pair in s.pairs
+        isequal(pair.first, x) && return pair.second
+    end
+    return x
+end
+
 substitute_first(x) = x
 substitute_first(x, pair::Pair, others::Pair...) =
     (@inline; isequal(pair.first, x) ? pair.second : substitute_first(x, others...))
@@ -27,7 +35,7 @@ replace!(f::Callable, entry::Pair; count::Integer = -1) = throw(MethodError(repl
 "`replace(collection, old => new...; count)` and `replace(f, collection; count)` make a copy with elements replaced."
 function replace(collection, pairs::Pair...; count::Union{Integer,Nothing} = nothing)
     # When every `missing`, say, is replaced, the result's element type need not allow it.
-    kept = count === nothing ? without_singletons(eltype(collection), pairs...) : eltype(collection)
+    kept = count === nothing ? afoldl(without_singleton, eltype(collection), pairs...) : eltype(collection)
     T = promote_type(kept, map(pair -> typeof(pair.second), pairs)...)
     return replace_into!(Substitution(pairs), replacement_target(collection, T), collection, replacement_limit(count))
 end
@@ -41,9 +49,7 @@ replace(f::Callable, entry::Pair; count::Integer = -1) = throw(MethodError(repla
 replace(t::Tuple, pairs::Pair...; count::Integer = typemax(Int)) = replace(Substitution(pairs), t; count)
 replace(f::Callable, t::Tuple; count::Integer = typemax(Int)) = map(limited(f, replacement_limit(count)), t)
 
-without_singletons(::Type{T}) where {T} = T
-without_singletons(::Type{T}, pair::Pair{K}, others::Pair...) where {T,K} =
-    without_singletons(issingletontype(K) ? typesplit(T, K) : T, others...)
+without_singleton(::Type{T}, ::Pair{K}) where {T,K} = issingletontype(K) ? typesplit(T, K) : T
 
 replacement_target(a::AbstractArray, ::Type{T}) where {T} = similar(a, T)
 replacement_target(s::AbstractSet, ::Type{T}) where {T} = empty(s, T)

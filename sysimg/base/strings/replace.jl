@@ -18,11 +18,8 @@ function earliest_span(spans::Tuple{Vararg{Tuple{Int,Int}}})
 end
 
 # Keeps the matches that still lie ahead, and searches again for the others.
-@inline advance_spans(::Tuple{}, ::Tuple{}, s::DenseString, from::Int) = ()
-@inline function advance_spans(searchers::Tuple, spans::Tuple, s::DenseString, from::Int)
-    span = 0 < spans[1][1] < from ? next_span(searchers[1], s, from) : spans[1]
-    return (span, advance_spans(tail(searchers), tail(spans), s, from)...)
-end
+@inline advance_spans(searchers::Tuple, spans::Tuple, s::DenseString, from::Int) =
+    map((searcher, span) -> 0 < span[1] < from ? next_span(searcher, s, from) : span, searchers, spans)
 
 function write_replaced(io::IO, s::DenseString, searchers::Tuple, replacements::Tuple, spans::Tuple, limit::Int)
     copied, finish = 1, ncodeunits(s) + 1

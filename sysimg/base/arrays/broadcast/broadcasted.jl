@@ -63,7 +63,12 @@ end
 "`combine_axes(arguments...)` is the axes of a broadcast over the arguments."
 combine_axes() = ()
 combine_axes(x) = x isa AbstractChar ? () : axes(x)
-@inline combine_axes(x, others...) = broadcast_shape(combine_axes(x), combine_axes(others...))
+
+@inline function combine_axes(x, others...)
+    Base.is_long(others) && return mapfoldr(combine_axes, broadcast_shape, Any[x, others...])
+    return broadcast_shape(combine_axes(x), combine_axes(others...))
+end
+
 
 const broadcast_axes = axes
 
@@ -193,7 +198,8 @@ end
 @inline _broadcast_getindex(bc::Broadcasted, index) = apply_at(bc.f, bc.args, index)
 
 @inline apply_at(f::F, args::Tuple{Any}, index) where {F} = f(_broadcast_getindex(args[1], index))
-@inline apply_at(f::F, args::Tuple, index) where {F} = f(elements_at(args, index)...)
+@inline apply_at(f::F, args::Tuple, index) where {F} =
+    f((Base.is_long(args) ? map(Base.Fix2(_broadcast_getindex, index), args) : elements_at(args, index))...)
 
 @inline function apply_at(f::F, args::Tuple{Any,Any}, index) where {F}
     a = _broadcast_getindex(args[1], index)

@@ -64,7 +64,11 @@ end
 "`combine_styles(arguments...)` is the style of a broadcast over the arguments."
 combine_styles() = DefaultArrayStyle{0}()
 combine_styles(x) = result_style(BroadcastStyle(typeof(x)))
-@inline combine_styles(x, others...) = result_style(combine_styles(x), combine_styles(others...))
+
+@inline function combine_styles(x, others...)
+    Base.is_long(others) && return mapfoldr(combine_styles, result_style, Any[x, others...])
+    return result_style(combine_styles(x), combine_styles(others...))
+end
 
 # References that cannot change, and so need not be allocated.
 struct Scalar{T} <: Ref{T}

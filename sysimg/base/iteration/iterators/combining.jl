@@ -18,9 +18,14 @@ end
 
 # Whether one of the iterators is known to be exhausted. Asking first spares the others from losing an element.
 any_done(::Tuple{}, ::Tuple{}...) = false
-any_done(itrs::Tuple{Any,Vararg}) = isdone(itrs[1]) === true || any_done(tail(itrs))
-any_done(itrs::Tuple{Any,Vararg}, states::Tuple) =
-    isdone(itrs[1], states[1]) === true || any_done(tail(itrs), tail(states))
+any_done(itrs::Tuple{Any,Vararg}) = any(is_known_done, itrs)
+
+function any_done(itrs::Tuple{Any,Vararg}, states::Tuple)
+    Base.is_long(itrs) && return any(Base.map(is_known_done, itrs, states))
+    return is_known_done(itrs[1], states[1]) || any_done(tail(itrs), tail(states))
+end
+
+is_known_done(itr, state...) = isdone(itr, state...) === true
 
 cursor_element(cursor) = cursor[1]
 cursor_state(cursor) = cursor[2]
@@ -28,8 +33,19 @@ cursor_state(cursor) = cursor[2]
 # The next cursor of each iterator, from its state if those are given, or `nothing` if one has ended. Iterators that are
 # known not to be done are advanced after the others, so that they lose no element when one of those ends.
 @inline function next_cursors(itrs::Tuple, states::Tuple)
+    Base.is_long(itrs) && return next_cursors_by_loop(itrs, states)
     early = early_cursors(itrs, states)
     return early === nothing ? nothing : late_cursors(itrs, states, early)
+end
+
+function next_cursors_by_loop(itrs::Tuple, states::Tuple)
+    cursors = Any[missing for _ in itrs]
+    for is_late in (false, true), i in eachindex(cursors)
+        state = isempty(states) ? () : (states[i],)
+        cursors[i] === missing && (is_late || isdone(itrs[i], state...) === missing) || continue
+        (cursors[i] = iterate(itrs[i], state...)) === nothing && return nothing
+    end
+    return Tuple(cursors)
 end
 
 first_state(states::Tuple) = isempty(states) ? () : (states[1],)
@@ -81,17 +97,14 @@ end
 isdone(z::Zip, states...) = any_done(z.is, states...) ? true : missing
 
 function length(z::Zip)
-    n = shortest_length(z.is)
+    n = Base.afoldl(shorter_length, nothing, z.is...)
     n === nothing && throw(ArgumentError("iterator is of undefined length"))
     return n
 end
 
-shortest_length(::Tuple{}) = nothing
-
-function shortest_length(itrs::Tuple)
-    others = shortest_length(tail(itrs))
-    IteratorSize(itrs[1]) isa IsInfinite && return others
-    return others === nothing ? length(itrs[1]) : min(length(itrs[1]), others)
+function shorter_length(shortest, itr)
+    IteratorSize(itr) isa IsInfinite && return shortest
+    return shortest === nothing ? length(itr) : min(shortest, length(itr))
 end
 
 # Vectors of different lengths zip to the shortest; other shapes must agree.
