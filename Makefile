@@ -161,7 +161,8 @@ run-tests: all $(UNIT_TESTS)
 
 .PHONY: test-tiers
 test-tiers: all
-	@test/run.py --juliet $(JULIET) $(foreach tier,interpret baseline llvm,with:--tier=$(tier) test/conformance test/cases)
+	@test/run.py --juliet $(JULIET) --timeout 14400 \
+	    $(foreach tier,interpret baseline llvm,with:--tier=$(tier) test/conformance test/cases)
 
 include test/differential/differential.mk test/fuzz/fuzz.mk
 
