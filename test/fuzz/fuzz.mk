@@ -10,7 +10,7 @@ $(FUZZ_FOLDER)/obj/%.o: %.cpp Make.inc $(wildcard Make.user)
 	@mkdir -p $(@D)
 	@$(CCACHE) $(CXX) $(JULIET_CXXFLAGS) $(CXXFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
-$(BUILD)/bin/%_fuzzer: $(call objects,test/fuzz/%_fuzzer.cpp) $(TRACED_OBJECTS) \
+$(BUILD)/bin/%_fuzzer: $(call objects,test/fuzz/%_fuzzer.cpp test/fuzz/standard_error.cpp) $(TRACED_OBJECTS) \
         $(filter-out $(call objects,$(FRONT_END_SOURCES)),$(RUNTIME_OBJECTS)) | $(IMAGE)
 	@$(LINK) -fsanitize=fuzzer -static-libsan $^ $(RUNTIME_LIBS) -o $@
 
