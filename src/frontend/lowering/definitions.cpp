@@ -67,7 +67,9 @@ Operand Linearizer::make_closure(Closure* closure) {
     std::vector<Operand> parameters = {code_.constant(closure_type(closure))};
     std::vector<Operand> fields = {parameters[0]};
     for (const Variable* captured : closure->captures) {
-        fields.push_back(storage(captured));
+        // A later method may capture a variable of an inner scope, which has no box yet. That is an error, as in Julia.
+        const bool is_early = captured->kind == VariableKind::Local && captured->order >= closure->first_later_variable;
+        fields.push_back(is_early ? code_.emit(Op::ReadSlot, slot_of(captured)) : storage(captured));
         if (captured->kind == VariableKind::StaticParameter) {
             parameters.push_back(code_.call(BuiltinId::ApplyType, {read_core("StaticCapture"_sym), fields.back()}));
             fields.back() = code_.call(BuiltinId::New, {parameters.back()});

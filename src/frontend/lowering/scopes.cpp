@@ -414,6 +414,7 @@ private:
         }
         if (variable->function == nullptr || variable->function->parent != lambda_) {
             variable->function = tree_.closure(variable->name, lambda_, false);
+            variable->function->first_later_variable = variable_count_;
             variable->function->self = variable->owner == lambda_ ? variable : nullptr;
             definition->makes_closure = true;
             count_assignment(variable);

@@ -130,7 +130,8 @@ struct Closure {
     std::vector<Variable*> captures;  // static parameters first
     std::unordered_map<const Variable*, uint32_t> positions;
     uint32_t static_count = 0;
-    Node* type = nullptr;  // a constant, once the type is made
+    uint32_t first_later_variable = ~uint32_t{0};  // by `order`: from here on they come into scope after it is made
+    Node* type = nullptr;                          // a constant, once the type is made
 };
 
 // The code of a method, or top-level code.
