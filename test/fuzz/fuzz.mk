@@ -25,7 +25,7 @@ fuzz:
 run-fuzzer: $(BUILD)/bin/$(FUZZER)_fuzzer $(FUZZ_FOLDER)/seeds
 	@mkdir -p $(FUZZ_FOLDER)/$(FUZZER)
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=60 -rss_limit_mb=0 -malloc_limit_mb=1024 \
-	    -close_fd_mask=2 -print_final_stats=1 -dict=$(FUZZ_FOLDER)/seeds.dict -artifact_prefix=$(FUZZ_FOLDER)/ \
+	    -print_final_stats=1 -dict=$(FUZZ_FOLDER)/seeds.dict -artifact_prefix=$(FUZZ_FOLDER)/ \
 	    $(FUZZ_FOLDER)/$(FUZZER) $(FUZZ_FOLDER)/seeds
 
 .SECONDARY: $(TRACED_OBJECTS) $(BUILD)/bin/$(FUZZER)_fuzzer

@@ -11,6 +11,7 @@
 #include "frontend/lowering.h"
 #include "interpreter/bytecode.h"
 #include "ir/lowered.h"
+#include "jitlayers/tiers.h"
 #include "support/fatal.h"
 
 namespace juliet {
@@ -42,6 +43,7 @@ struct Setting {
 
 Setting start() {
     if (!start_runtime()) fatal("cannot start the runtime");
+    jit::choose_tiers(TierChoice::Baseline);  // loading the plug-in would bring a second copy of the sanitizers
     auto* module = static_cast<Module*>(run_julia(kPrelude));
     const auto list = [&](Symbol* name) { return static_cast<SimpleVector*>(find_global(module, name))->values(); };
     return {module, list("MACROS"_sym), list("HEADS"_sym)};
