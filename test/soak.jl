@@ -1,11 +1,13 @@
 # Allocates, spawns tasks and redefines methods on all threads, and fails unless memory is level after a warm-up of one
 # tenth of the run. A replaced method stays, with its code, for tasks in older worlds: that alone may add memory.
 #
-#     juliet -t 4 test/soak.jl [SECONDS]
+#     juliet -t 4 test/soak.jl [SECONDS [ROUNDS_PER_REDEFINITION]]
 
-const BYTES_PER_REDEFINITION = 64 * 1024  # as docs/limits.md states
-const NOISE = 24 * 2^20  # the collector keeps a varying number of empty blocks
-const ROUNDS_PER_REDEFINITION = 4
+# In bytes, a little above the growth that docs/limits.md states. The live heap is steady enough to expose a small leak;
+# the peak also sees memory outside the heap, but varies with the number of empty blocks that the collector keeps.
+const LIVE_ALLOWANCE = (slack = 4 * 2^20, per_redefinition = 48 * 2^10)
+const PEAK_ALLOWANCE = (slack = 32 * 2^20, per_redefinition = 144 * 2^10)
+const ROUNDS_PER_REDEFINITION = parse(Int, get(ARGS, 2, "4"))
 const PAUSE = 0.15
 
 mutable struct Node
@@ -40,7 +42,7 @@ end
 function run_round(round::Int)
     factor = cld(round, ROUNDS_PER_REDEFINITION)
     tasks = [Threads.@spawn((allocate(16round + i), communicate(), invokelatest(scaled_sum, 2000))) for i in 1:16]
-    if round % ROUNDS_PER_REDEFINITION == 1
+    if mod1(round, ROUNDS_PER_REDEFINITION) == 1
         wait(Threads.@spawn @eval scale(x::Int) = $factor * x)
     end
     for (total, sent, scaled) in fetch.(tasks)
@@ -51,9 +53,13 @@ end
 
 resident_bytes() = 4096 * parse(Int, split(read("/proc/self/statm", String))[2])
 
+function stays_within(allowance::NamedTuple, bytes::AbstractVector{<:Integer}, redefinitions::AbstractVector{<:Integer})
+    return all(bytes .- bytes[1] .<= allowance.slack .+ allowance.per_redefinition .* (redefinitions .- redefinitions[1]))
+end
+
 function soak(seconds::Real)
     started, round = time(), 0
-    peaks, redefinitions = Int[], Int[]
+    peaks, live, redefinitions = Int[], Int[], Int[]
     println("seconds  rounds  redefinitions  peak MB  live MB")
     for period in 1:10
         peak = 0
@@ -64,13 +70,14 @@ function soak(seconds::Real)
         end
         GC.gc()
         push!(peaks, peak)
+        push!(live, Base.gc_live_bytes())
         push!(redefinitions, cld(round, ROUNDS_PER_REDEFINITION))
-        row = (floor(Int, time() - started), round, redefinitions[end], peak >> 20, Base.gc_live_bytes() >> 20)
+        row = (floor(Int, time() - started), round, redefinitions[end], peak >> 20, live[end] >> 20)
         println(join(map(lpad, row, (7, 8, 15, 9, 9))))
         flush(stdout)
     end
-    allowed = peaks[1] + NOISE .+ BYTES_PER_REDEFINITION .* (redefinitions .- redefinitions[1])
-    is_level = all(peaks .<= allowed) && FINALIZED[] > 15round
+    is_level = stays_within(LIVE_ALLOWANCE, live, redefinitions) && stays_within(PEAK_ALLOWANCE, peaks, redefinitions) &&
+               FINALIZED[] > 15round
     println(is_level ? "memory is level" : "memory grows")
     return is_level
 end
