@@ -69,7 +69,6 @@ combine_axes(x) = x isa AbstractChar ? () : axes(x)
     return broadcast_shape(combine_axes(x), combine_axes(others...))
 end
 
-
 const broadcast_axes = axes
 
 broadcast_shape(shape::Tuple) = shape
